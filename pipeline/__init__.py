@@ -1,0 +1,1 @@
+"""Wiring: stages, studies, downloads and the sample."""

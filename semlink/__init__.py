@@ -1,0 +1,1 @@
+"""Corpora and lexicons: typed records, readers, the maps, alignment and review."""

@@ -1,0 +1,72 @@
+"""An annotated sentence. Word positions count from 0 and a missing label is None."""
+
+import re
+from dataclasses import dataclass, field
+
+SPLITS = ("train", "dev", "test", "ood")
+FORMALISMS = ("pb", "vn", "fn")
+ROOT = -1  # the head of a word that has none
+
+_NUMBERED = re.compile(r"A\d")
+
+
+@dataclass(slots=True)
+class Argument:
+    position: int
+    pb: str | None  # None only where parallel files give the argument in another formalism alone
+    vn: str | None = None
+    fn: str | None = None
+    source: str | None = None  # where `vn` came from
+    fn_source: str | None = None
+    provisional: bool = False  # `vn` or `fn` is a best guess that no annotation confirms
+
+    @property
+    def is_numbered(self) -> bool:
+        return self.pb is not None and _NUMBERED.fullmatch(self.pb) is not None
+
+
+@dataclass(slots=True)
+class Predicate:
+    position: int
+    roleset: str | None
+    is_verb: bool
+    arguments: list[Argument] = field(default_factory=list)
+    vn_class: str | None = None
+    fn_frame: str | None = None
+    semlink_terminal: int | None = None
+    status: str = "unlabelled"
+
+    @property
+    def numbered(self) -> list[Argument]:
+        return [argument for argument in self.arguments if argument.is_numbered]
+
+    @property
+    def is_complete(self) -> bool:
+        """A verb with a numbered argument, each of which has a VerbNet role and a frame element."""
+        numbered = self.numbered
+        return self.is_verb and bool(numbered) and all(argument.vn and argument.fn for argument in numbered)
+
+
+@dataclass(slots=True)
+class Syntax:
+    """One value per word in each list."""
+
+    lemmas: list[str]
+    tags: list[str]  # the language's own tag set
+    features: list[str]  # morphology as the corpus spells it, "_" for none
+    heads: list[int]
+    deprels: list[str]
+
+
+@dataclass(slots=True)
+class Sentence:
+    """`split` and `id` together name a sentence in its corpus."""
+
+    split: str
+    id: str
+    words: list[str]
+    gold: Syntax
+    predicted: Syntax | None = None  # None where the corpus has none, or only copies of the gold columns
+    predicates: list[Predicate] = field(default_factory=list)
+    annotated: bool = True  # False where nobody looked for predicates
+    genre: str | None = None

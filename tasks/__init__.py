@@ -1,0 +1,1 @@
+"""What is asked of a model: functions from a sentence to examples indexed by word."""
