@@ -1,0 +1,92 @@
+"""Source files as numbered lines, and archives as members in memory, both within limits."""
+
+import io
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from semlink.errors import InputError
+
+MAX_LINE_CHARACTERS = 1_000_000
+MAX_UNPACKED_BYTES = 500_000_000
+
+
+@contextmanager
+def open_source(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        file = path.open("rb")
+    except FileNotFoundError:
+        raise InputError("there is no such file", "Check the path, or put the file there.", path) from None
+    except OSError as error:
+        raise InputError(f"cannot be opened ({error.strerror})", "Name a file that you may read.", path) from None
+    with file:
+        yield file
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Each line's number, from 1, and its text without the line ending."""
+    with open_source(path) as file:
+        yield from decode_lines(file, path)
+
+
+def decode_lines(file: IO[bytes], name: Path | str) -> Iterator[tuple[int, str]]:
+    """`read_lines` for an open file, such as an archive's member."""
+    # Decoding runs a block ahead of the lines, so bad bytes are let through and then found in their own line.
+    with io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape") as text:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), start=1):
+            line = line.removesuffix("\n")
+            if "\0" in line or not (line.isascii() or _is_unicode(line)):
+                raise InputError("this is not UTF-8 text", "Unpack the file, or save it as UTF-8.", name, number)
+            if len(line) > MAX_LINE_CHARACTERS:
+                problem = f"the line is longer than the limit of {MAX_LINE_CHARACTERS:,} characters"
+                raise InputError(problem, "Check that the file has kept its line breaks.", name, number)
+            yield number, line
+
+
+def read_members(archive: Path, pattern: str) -> Iterator[tuple[str, bytes]]:
+    """The names and contents of the files in a zip or tar archive that match `pattern`. Nothing is extracted."""
+
+    def wanted(name: str) -> bool:
+        return fnmatchcase(name, pattern) and not PurePosixPath(name).name.startswith("._")
+
+    with open_source(archive) as file:
+        try:
+            if zipfile.is_zipfile(file):
+                with zipfile.ZipFile(file) as zipped:
+                    _check_size(sum(entry.file_size for entry in zipped.infolist()), archive)
+                    for entry in zipped.infolist():
+                        if not entry.is_dir() and wanted(entry.filename):
+                            with zipped.open(entry) as content:
+                                yield entry.filename, content.read(entry.file_size + 1)
+                return
+            file.seek(0)
+            with tarfile.open(fileobj=file) as tarred:
+                size = 0
+                for member in tarred:
+                    size += member.size + tarfile.BLOCKSIZE
+                    _check_size(size, archive)
+                    if member.isfile() and wanted(member.name) and (stream := tarred.extractfile(member)):
+                        yield member.name, stream.read()
+        # zipfile raises RuntimeError for an encrypted member and ValueError for some broken headers.
+        except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
+            problem = "this is not a whole, readable zip or tar archive"
+            raise InputError(problem, "Delete it and download it again.", archive) from None
+
+
+def _is_unicode(line: str) -> bool:
+    try:
+        line.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def _check_size(size: int, archive: Path) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        problem = f"the archive unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes"
+        raise InputError(problem, "Check that it is the right file.", archive)
