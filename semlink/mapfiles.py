@@ -1,0 +1,30 @@
+"""Where the SemLink and PropBank sources lie."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class MapFiles:
+    """The four files of SemLink 1.2.2c, and the newer sources that speak where it is silent."""
+
+    pb_vn: Path
+    vn_fn: Path
+    vn_fn_roles: Path
+    instances: Path
+    pb_vn2: Path | None = None
+    vn_fn2: Path | None = None
+    frames: Path | None = None
+
+    @classmethod
+    def in_folder(cls, data: Path) -> "MapFiles":
+        """All seven, at their usual places in a data folder."""
+        return cls(
+            pb_vn=data / "semlink-1.2.2c" / "vnpbMappings",
+            vn_fn=data / "semlink-1.2.2c" / "VNC-FNF.s",
+            vn_fn_roles=data / "semlink-1.2.2c" / "VN-FNRoleMapping.txt",
+            instances=data / "semlink-1.2.2c" / "1.2.2c.okay",
+            pb_vn2=data / "semlink-2" / "pb-vn2.json",
+            vn_fn2=data / "semlink-2" / "vn-fn2.json",
+            frames=data / "propbank-frames" / "frames-3.4.0.tar.gz",
+        )

@@ -1,0 +1,67 @@
+"""The one place where spellings are normalised, so that one role is never two labels."""
+
+import re
+from functools import lru_cache
+
+NO_FRAME = "NF"  # SemLink's annotators found that no frame fits
+UNDECIDED_FRAME = "IN"
+
+# The roles of VerbNet 3.2, which SemLink 1.2.2c uses, and those that 3.3 and 3.4 added.
+VERBNET_ROLES = (
+    "Affector", "Agent", "Asset", "Attribute", "Axis", "Beneficiary", "Cause", "Circumstance", "Co-Agent",
+    "Co-Patient", "Co-Theme", "Context", "Destination", "Duration", "Eventuality", "Experiencer", "Extent",
+    "Final_Time", "Goal", "Initial_Location", "Initial_State", "Instrument", "Location", "Maleficiary", "Manner",
+    "Material", "Path", "Patient", "Pivot", "Precondition", "Predicate", "Product", "Recipient", "Reflexive",
+    "Result", "Source", "Stimulus", "Subeventuality", "Theme", "Time", "Topic", "Trajectory", "Value",
+)  # fmt: skip
+_RENAMED = {
+    "actor": "Agent", "actor1": "Agent", "actor2": "Co-Agent", "causer": "Cause", "patient1": "Patient",
+    "patient2": "Co-Patient", "theme1": "Theme", "theme2": "Co-Theme",
+}  # fmt: skip
+_MISTYPED = {
+    "copatiet": "Co-Patient", "eperiencer": "Experiencer", "intiallocation": "Initial_Location",
+    "intialstate": "Initial_State", "patients": "Patient", "ptient": "Patient", "theme000": "Theme",
+}  # fmt: skip
+_PLACEHOLDERS = ("", "nm", "expired")
+_VERBNET = {re.sub("[-_]", "", role).lower(): role for role in VERBNET_ROLES} | _RENAMED | _MISTYPED
+
+_PROPBANK = re.compile(r"((?:[RC]-)*)A(?:RG)?([0-9AM])(-.+)?")
+_CLASS = re.compile(r"(?:[^\W\d][\w-]*?-)?(\d+(?:\.\d+)*(?:-\d+)*)")
+
+
+@lru_cache(maxsize=4096)
+def propbank_label(raw: str) -> str:
+    """`ARG0` is `A0`, `ARGM-TMP` is `AM-TMP` and `R-ARG0` is `R-A0`. A label of another scheme stays as it is."""
+    match = _PROPBANK.fullmatch(raw.upper())
+    return raw if match is None else f"{match[1]}A{match[2]}{match[3] or ''}"
+
+
+@lru_cache(maxsize=4096)
+def verbnet_role(raw: str) -> str | None:
+    """`co_patient` and `Patient2` are `Co-Patient`. A placeholder is None, and an unknown role keeps its name."""
+    key = re.sub(r"[\W_]", "", raw).lower()
+    return None if key in _PLACEHOLDERS else _VERBNET.get(key, raw.strip().capitalize())
+
+
+@lru_cache(maxsize=4096)
+def frame_element(raw: str) -> str | None:
+    """`buyer` is `Buyer`. Alternatives are one label, whichever comes first: `Recipient/Goal` is `Goal/Recipient`."""
+    names = {name.strip().replace(" ", "_").capitalize() for name in raw.split("/")}
+    return "/".join(sorted(name for name in names if name.lower() not in _PLACEHOLDERS)) or None
+
+
+def verbnet_class(raw: str) -> str | None:
+    """`give-13.1-1` is `13.1-1`. None for anything without a class number."""
+    match = _CLASS.fullmatch(raw.strip())
+    return match[1] if match else None
+
+
+def class_lineage(vn_class: str) -> list[str]:
+    """A class and the classes above it: `51.3.2-2-1`, `51.3.2-2`, `51.3.2`."""
+    parts = vn_class.split("-")
+    return ["-".join(parts[:depth]) for depth in range(len(parts), 0, -1)]
+
+
+def roleset_lemma(roleset: str) -> str:
+    """`give.01` is a sense of `give`, and so is `give_up.07`."""
+    return (roleset.rpartition(".")[0] or roleset).partition("_")[0].lower()
