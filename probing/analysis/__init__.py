@@ -1,0 +1,1 @@
+"""Statistics computed from the tables that training leaves behind."""

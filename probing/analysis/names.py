@@ -1,0 +1,48 @@
+"""How formalisms, tasks and encoders are named and ordered wherever people read them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+FORMALISM_NAMES = {"pb": "PropBank", "vn": "VerbNet", "fn": "FrameNet"}
+ROLE_TASKS = {f"role.{formalism}": formalism for formalism in FORMALISM_NAMES}
+ROLE_NAMES = {task: FORMALISM_NAMES[formalism] for task, formalism in ROLE_TASKS.items()}
+ROLE_PAIRS = (("role.vn", "role.pb"), ("role.fn", "role.pb"), ("role.fn", "role.vn"))  # a task and its baseline
+WORD_TASKS = ("token.ix", "ttype", "lex.unit", "pos", "deprel")
+SIDES = ("src", "tgt")
+
+# As Kuznetsov and Gurevych (2020) divide them: A is Proto-Agent and P is Proto-Patient.
+PROTO_ROLES = {
+    "spr.instigation": "A",
+    "spr.volition": "A",
+    "spr.awareness": "A",
+    "spr.sentient": "A",
+    "spr.change_of_location": "A",
+    "spr.exists_as_physical": "A",
+    "spr.created": "P",
+    "spr.destroyed": "P",
+    "spr.changes_possession": "P",
+    "spr.change_of_state": "P",
+    "spr.stationary": "P",
+}
+_TASK_RANK = {task: rank for rank, task in enumerate((*WORD_TASKS, *ROLE_TASKS, *PROTO_ROLES, "nli"))}
+
+
+def in_order(tasks: Iterable[str]) -> list[str]:
+    """The distinct tasks, from the surface to the sentence, then the user's own."""
+    return sorted(set(tasks), key=lambda task: (_TASK_RANK.get(task, len(_TASK_RANK)), task))
+
+
+def short_names(encoders: Sequence[str]) -> dict[str, str]:
+    """The last part of each hub name or folder, numbered where two would be alike."""
+    names = {encoder: re.split(r"[/\\]", encoder.rstrip("/\\"))[-1] for encoder in encoders}
+    uses = Counter(slug(name) for name in names.values())
+    return {
+        encoder: name if uses[slug(name)] == 1 else f"{name} ({number})"
+        for number, (encoder, name) in enumerate(names.items(), 1)
+    }
+
+
+def slug(*parts: str) -> str:
+    """A file stem that LaTeX and every file system accept."""
+    return "-".join(re.sub(r"\W+", "-", part.lower()).strip("-") for part in parts)

@@ -1,0 +1,32 @@
+"""What the analysis, the figures and the report need to know about a study."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class CorpusInfo:
+    name: str
+    roles: str  # instances, maps, instances+maps, none or given
+    quote: bool = False  # may the report show its words?
+    language: str | None = None  # "en" or "de": which of the paper's columns to show beside it
+    note: str | None = None  # a caveat to show
+    is_papers: bool = False
+
+
+@dataclass(frozen=True)
+class Overview:
+    name: str
+    synthetic: bool
+    corpora: tuple[CorpusInfo, ...]
+    encoders: tuple[str, ...]
+    seeds: tuple[int, ...]
+    signature: Mapping[str, str] = field(default_factory=dict)  # printed as given
+
+
+@dataclass(frozen=True)
+class AnchorSettings:
+    """The two axes of the anchor map, as shell-style patterns over task names."""
+
+    targets: tuple[str, ...] = ("role.*",)
+    anchors: tuple[str, ...] = ("token.ix", "ttype", "lex.unit", "pos", "deprel")
