@@ -1,0 +1,40 @@
+"""Float32 matrix products through oneDNN.
+
+torch sends them to MKL, which leaves AVX-512 unused on AMD processors. oneDNN ships in the same wheel, computes in
+the same precision and uses the whole processor.
+"""
+
+from collections.abc import Callable
+from functools import cache
+
+import torch
+from torch import Tensor
+
+_SMALLEST_PRODUCT = 1 << 20  # multiplications; below this the call costs more than it saves
+
+
+@cache
+def _has_onednn() -> bool:
+    return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+
+
+def uses_onednn(device: torch.device) -> bool:
+    return device.type == "cpu" and _has_onednn()
+
+
+def _linear(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
+
+
+def product(left: Tensor, right: Tensor, out: Tensor | None = None) -> Tensor:
+    """`left @ right` for two stacks of matrices."""
+    if len(left) == 1 and left.numel() * right.shape[2] >= _SMALLEST_PRODUCT and uses_onednn(left.device):
+        result = _linear(left, right[0].T, None)
+        return result if out is None else out.copy_(result)
+    return torch.bmm(left, right, out=out)
+
+
+def frozen_linear(weight: Tensor, bias: Tensor | None, usual_rows: int) -> Callable[[Tensor], Tensor]:
+    """`x @ weight.T + bias`, with the weight laid out once in the order that the kernel reads."""
+    packed = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), usual_rows)
+    return lambda inputs: _linear(inputs, packed, bias)

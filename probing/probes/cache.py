@@ -1,0 +1,60 @@
+"""Fits kept on disk under the key of what decides them, so that only new probes are trained."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, astuple
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from probing.encoding.store import Store
+from probing.fingerprint import fingerprint
+from probing.probes.controls import Experiment
+from probing.probes.probe import Fit, Probe
+from probing.probes.settings import Training
+from semlink.atomic import atomic_path
+
+
+def fit_all(
+    experiments: Sequence[Experiment],
+    training: Training,
+    folder: Path,
+    version: int,
+    device: str,
+    label: str,
+    again: bool = False,
+) -> dict[Experiment, Fit]:
+    """A fit for each experiment that has a probe. Those in `folder` under `version` are reused, unless `again`."""
+    paths = {
+        experiment: folder / f"{fingerprint(version, store.folder.name, probe.key, astuple(training))}.npz"
+        for experiment in experiments
+        if (probe := experiment.probe) and (store := experiment.store)
+    }
+    fits = {} if again else {path: fit for path in set(paths.values()) if (fit := _load(path))}
+    new = {path: experiment for experiment, path in paths.items() if path not in fits}
+    logging.getLogger("roleprobe").info("%s: training %d probes, reusing %d", label, len(new), len(fits))
+    if new:
+        from probing.device import reserve_device
+        from probing.probes.train import train
+
+        by_store: dict[Store, dict[Probe, Path]] = defaultdict(dict)
+        for path, experiment in new.items():
+            assert experiment.store and experiment.probe
+            by_store[experiment.store][experiment.probe] = path
+        with reserve_device(device) as reserved:
+            for store, probes in by_store.items():
+                for probe, fit in train(list(probes), store, training, reserved, label):
+                    fits[probes[probe]] = fit
+                    with atomic_path(probes[probe]) as partial, partial.open("wb") as file:
+                        np.savez(file, **asdict(fit))
+    return {experiment: fits[path] for experiment, path in paths.items()}
+
+
+def _load(path: Path) -> Fit | None:
+    try:
+        with np.load(path) as arrays:
+            return Fit(**arrays)
+    except (FileNotFoundError, BadZipFile, EOFError, ValueError):
+        return None
