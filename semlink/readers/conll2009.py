@@ -1,0 +1,74 @@
+"""The CoNLL-2009 layout, in and out."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from semlink.atomic import atomic_path
+from semlink.readers.columns import NONE, Block, Layout, read_blocks
+from semlink.readers.files import SplitFiles
+from semlink.records import Argument, Predicate, Sentence, Syntax
+from semlink.roles import propbank_label
+
+_GOLD = ("LEMMA", "POS", "FEAT", "HEAD", "DEPREL")
+_PREDICTED = tuple(f"P{name}" for name in _GOLD)
+LAYOUT = Layout(
+    "conll2009", ("ID", "FORM", *(f"{kind}{name}" for name in _GOLD for kind in ("", "P")), "FILLPRED", "PRED")
+)
+SENSE_FIELDS = {"pb": "roleset", "vn": "vn_class", "fn": "fn_frame"}
+
+
+def read(files: SplitFiles) -> Iterator[Sentence]:
+    for number, block in enumerate(read_blocks(files.path, LAYOUT)):
+        yield parse_sentence(block, files.split, number)
+
+
+def parse_sentence(block: Block, split: str, number: int, spell: Callable[[str], str] = propbank_label) -> Sentence:
+    block.require_width(len(LAYOUT.names))
+    gold = block.syntax(*_GOLD)
+    predicted = block.syntax(*_PREDICTED) if any(head != NONE for head in block.column("PHEAD")) else None
+    senses = {}
+    for position, (mark, sense) in enumerate(zip(block.column("FILLPRED"), block.column("PRED"), strict=True)):
+        if mark not in ("Y", "y", NONE):
+            raise block.error(f"the FILLPRED column holds {mark[:40]!r}, and not Y or {NONE}", position)
+        if mark != NONE or sense != NONE:
+            senses[position] = None if sense == NONE else sense
+    block.require_role_columns(len(senses))
+    predicates = [
+        # Verb tags start with V in the Penn and Stuttgart tag sets alike.
+        Predicate(at, sense, gold.tags[at][0] in "Vv", [Argument(word, spell(role)) for word, role in block.roles(n)])
+        for n, (at, sense) in enumerate(senses.items())
+    ]
+    name = block.sentence_id(split, number)
+    return Sentence(split, name, block.column("FORM"), gold, gold if predicted == gold else predicted, predicates)
+
+
+def write_conll(sentences: Iterable[Sentence], formalism: str, path: Path) -> None:
+    """Write every sentence, with the predicates that have a sense or a role in `formalism` (pb, vn or fn)."""
+    with atomic_path(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
+        for sentence in sentences:
+            file.write("\n".join(map("\t".join, zip(*_columns(sentence, formalism), strict=True))) + "\n\n")
+
+
+def _columns(sentence: Sentence, formalism: str) -> list[list[str]]:
+    length = len(sentence.words)
+    columns = [[str(n + 1) for n in range(length)], sentence.words]
+    gold = _syntax_columns(sentence.gold)
+    for pair in zip(gold, _syntax_columns(sentence.predicted) if sentence.predicted else gold, strict=True):
+        columns += pair
+    marks, senses = [NONE] * length, [NONE] * length
+    columns += marks, senses
+    for predicate in sorted(sentence.predicates, key=lambda predicate: predicate.position):
+        roles = [NONE] * length
+        for argument in predicate.arguments:
+            if role := getattr(argument, formalism):
+                held = roles[argument.position]
+                roles[argument.position] = role if held == NONE else f"{held}|{role}"
+        sense = getattr(predicate, SENSE_FIELDS[formalism])
+        if sense or roles.count(NONE) < length:
+            marks[predicate.position], senses[predicate.position] = "Y", sense or NONE
+            columns.append(roles)
+    return columns
+
+
+def _syntax_columns(syntax: Syntax) -> list[list[str]]:
+    return [syntax.lemmas, syntax.tags, syntax.features, [str(head + 1) for head in syntax.heads], syntax.deprels]

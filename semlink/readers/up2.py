@@ -1,0 +1,70 @@
+"""Universal Propositions 2: predicates and roles that stand off from a Universal Dependencies file."""
+
+import re
+from collections.abc import Iterator
+
+from semlink.errors import InputError
+from semlink.readers import ud
+from semlink.readers.columns import NONE, Block, Layout, read_blocks
+from semlink.readers.files import SplitFiles
+from semlink.records import Argument, Predicate, Sentence
+from semlink.roles import propbank_label
+
+LAYOUT = Layout("up2", ("ID", "UP:PRED", "UP:ARGHEADS", "UP:ARGSPANS"))
+_ARGUMENT = re.compile(r"([^:\s]+):(\d{1,9})")
+_SAME_RELEASE = "Name under `ud` the same split of the Universal Dependencies release that these propositions cite."
+
+
+def read(files: SplitFiles) -> Iterator[Sentence]:
+    """The sentences of the UD file. Those that the propositions leave out are marked as not annotated."""
+    if files.ud is None:
+        remedy = f'Name its Universal Dependencies file in the study: ud = {{ {files.split} = "FILE.conllu" }}.'
+        raise InputError("an up2 file holds no words", remedy, files.path)
+    standoff = _read_standoff(files)
+    if not standoff:
+        return
+    for number, block in enumerate(read_blocks(files.ud, ud.LAYOUT)):
+        sentence = ud.parse_sentence(block, files.split, number)
+        if (roles := standoff.pop(sentence.id, None)) is None:
+            sentence.annotated = False
+        elif len(roles.rows) != len(block.rows):
+            problem = f"{sentence.id!r} has {len(roles.rows)} words here and {len(block.rows)} in {files.ud}"
+            raise roles.error(problem, remedy=_SAME_RELEASE)
+        else:
+            verbs = ud.find_verbs(block)
+            sentence.predicates = [
+                Predicate(position, roleset, verbs[position], _arguments(roles, position))
+                for position, roleset in enumerate(roles.column("UP:PRED"))
+                if roleset != NONE
+            ]
+        yield sentence
+    for name, roles in standoff.items():
+        raise roles.error(f"{name!r} is not in {files.ud}", remedy=_SAME_RELEASE)
+
+
+def _read_standoff(files: SplitFiles) -> dict[str, Block]:
+    blocks: dict[str, Block] = {}
+    for block in read_blocks(files.path, LAYOUT):
+        for position, row in enumerate(block.rows):
+            if len(row) != len(LAYOUT.names):
+                raise block.error(f"the row has {len(row)} columns, and not {len(LAYOUT.names)}", position)
+            if row[1] == NONE and row[2] != NONE:
+                raise block.error("the row has arguments but no predicate", position)
+        name = block.comments.get("sent_id")
+        if not name or name in blocks:
+            remedy = "Put the line `# sent_id = ...` of the Universal Dependencies file above each sentence."
+            raise block.error("the sentence has no sent_id of its own", remedy=remedy)
+        blocks[name] = block
+    return blocks
+
+
+def _arguments(block: Block, position: int) -> list[Argument]:
+    cell = block.rows[position][LAYOUT.names.index("UP:ARGHEADS")]
+    arguments = []
+    for item in [] if cell == NONE else cell.split("|"):
+        match = _ARGUMENT.fullmatch(item)
+        if not match or not 1 <= int(match[2]) <= len(block.rows):
+            problem = f"{item[:40]!r} is not a role and the ID of one of the {len(block.rows)} words"
+            raise block.error(problem, position, "Write arguments as A0:1|A1:5.")
+        arguments.append(Argument(int(match[2]) - 1, propbank_label(match[1])))
+    return sorted(arguments, key=lambda argument: argument.position)
