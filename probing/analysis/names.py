@@ -33,6 +33,22 @@ def in_order(tasks: Iterable[str]) -> list[str]:
     return sorted(set(tasks), key=lambda task: (_TASK_RANK.get(task, len(_TASK_RANK)), task))
 
 
+def mix_names(tasks: Iterable[str], sides: Iterable[str]) -> dict[tuple[str, str], str]:
+    """The distinct (task, side) pairs in order, each with its name. A task with one side needs no more than its own."""
+    mixes = set(zip(tasks, sides, strict=True))
+    return {
+        (task, side): f"{task} {side}" if (task, "tgt") in mixes else task
+        for task in in_order(task for task, _ in mixes)
+        for side in SIDES
+        if (task, side) in mixes
+    }
+
+
+def property_name(task: str) -> str:
+    name = task.removeprefix("spr.").replace("_", " ")
+    return f"{name} ({PROTO_ROLES[task]})" if task in PROTO_ROLES else name
+
+
 def short_names(encoders: Sequence[str]) -> dict[str, str]:
     """The last part of each hub name or folder, numbered where two would be alike."""
     names = {encoder: re.split(r"[/\\]", encoder.rstrip("/\\"))[-1] for encoder in encoders}

@@ -1,5 +1,6 @@
 """Read access to a study's output folder."""
 
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -41,7 +42,7 @@ class Results:
         return self.folder / "datasets" / corpus / f"{task}.parquet"
 
     def dataset(self, corpus: str, task: str, *columns: str) -> pd.DataFrame:
-        return read_table(self.dataset_path(corpus, task), columns).to_pandas()
+        return read_table(self.dataset_path(corpus, task), columns, dictionary=["text"]).to_pandas()
 
     @cached_property
     def rolesets(self) -> dict[str, pd.DataFrame]:
@@ -54,7 +55,11 @@ class Results:
         path = self.folder / "results" / "predictions.parquet"
         read_table(path, columns=[])  # refuses a damaged file or a newer format
         strings = ["encoder", "corpus", "task", "variant", "split", "sentence_id", "label", "prediction"]
-        return pq.read_table(path, filters=pc.field("layer").is_null(), read_dictionary=strings).to_pandas()
+        frame = pq.read_table(path, filters=pc.field("layer").is_null(), read_dictionary=strings).to_pandas()
+        # Sorted categories make a resample independent of what else the file holds, and shared ones comparable.
+        names = {column: set(frame[column].cat.categories) for column in strings}
+        names["label"] = names["prediction"] = names["label"] | names["prediction"]
+        return frame.assign(**{column: frame[column].cat.set_categories(sorted(names[column])) for column in strings})
 
     def pairs(self) -> list[tuple[str, CorpusInfo]]:
         """Every encoder with every corpus, in the study's order."""
@@ -69,3 +74,9 @@ def where(frame: pd.DataFrame, **equal: object) -> pd.DataFrame:
     for column, value in equal.items():
         frame = frame[frame[column] == value]
     return frame
+
+
+def typed(rows: Iterable[Sequence[object]], texts: Sequence[str], /, **numbers: type) -> pd.DataFrame:
+    """Text columns, then numeric ones, which keep their types when there are no rows."""
+    types = dict.fromkeys(texts, "str") | numbers
+    return pd.DataFrame(list(rows), columns=list(types)).astype(types)

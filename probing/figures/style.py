@@ -5,12 +5,14 @@ selects data. Drawing happens later, under `RC`, and sees nothing but that data.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -21,6 +23,7 @@ INK, GREY, FAINT = "#1c2128", "#6b7480", "#e2e5e9"
 COLOURS = {"pb": "#173f73", "vn": "#d1600a", "fn": "#58bd9c"}
 MARKERS = {"pb": "o", "vn": "s", "fn": "^"}
 DASHES = {"pb": "-", "vn": "--", "fn": ":"}
+SHADES = LinearSegmentedColormap.from_list("shades", ["#f8f7fb", "#aca1cb", "#3d2f63"])  # no formalism's colour
 
 RC: dict[Any, Any] = {
     "font.family": "DejaVu Sans",  # ships with matplotlib, so figures are the same everywhere
@@ -63,6 +66,16 @@ class Plot:
 class Skipped:
     title: str
     reason: str
+
+
+def named_apart(item: Any, taken: set[str]) -> Any:
+    """Number a figure or table whose file name is taken, as happens with the corpora `en.a` and `en-a`."""
+    if isinstance(item, Skipped):
+        return item
+    names = chain([item.name], (f"{item.name}-{number}" for number in count(2)))
+    name = next(name for name in names if name not in taken)
+    taken.add(name)
+    return replace(item, name=name)
 
 
 def column_figure(height: float, rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, np.ndarray]:

@@ -1,0 +1,65 @@
+"""Does each control reproduce the shift of the predicate's mix?"""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from probing.analysis.results import typed, where
+
+EFFECTS = ("lower", "higher")
+FULL_SHARE = 0.5  # of the main probe's shift
+
+
+@dataclass(frozen=True)
+class Control:
+    name: str
+    question: str
+    explanation: str | None = None  # what follows if it reproduces the shift; None where that only confirms the shift
+
+
+CONTROLS = {
+    "verb-groups": Control(
+        "random verb groups", "Is the verb's identity enough?", "needing to know the verb is enough to move the mix"
+    ),
+    "lemma-groups": Control(
+        "random lemma groups", "Is the number of labels enough?", "having more labels is enough to move the mix"
+    ),
+    "control-task": Control("control task", "Does it arise with random labels?", "the labels need have no meaning"),
+    "random-encoder": Control("random weights", "Does it arise untrained?", "the shift needs no pre-training"),
+    "standardised": Control("standardised layers", "Does it survive equal layer norms?"),
+    "no-provisional": Control("no provisional labels", "Does it survive without guessed labels?"),
+}
+VARIANT_NAMES = {
+    "main": "the probe",
+    **{variant: control.name for variant, control in CONTROLS.items()},
+    "word-identity": "word identity",
+    "predicate-lemma": "predicate's lemma",
+    "majority": "majority label",
+}
+
+
+def predicate_shifts(shifts: pd.DataFrame) -> pd.DataFrame:
+    """The paper's claim: the predicate's mix against PropBank's, after equally long training."""
+    return where(shifts, side="src", checkpoint="last", baseline="role.pb")
+
+
+def verdict_table(shifts: pd.DataFrame) -> pd.DataFrame:
+    """`share` is the control's shift as a fraction of the main probe's, where that is an effect."""
+    rows = []
+    for place, variants in predicate_shifts(shifts).groupby(["encoder", "corpus", "task"]):
+        by_variant = {row.variant: row for row in variants.itertuples()}
+        main = by_variant.get("main")
+        for variant in CONTROLS:
+            if main and (control := by_variant.get(variant)):
+                share = control.difference / main.difference if main.finding in EFFECTS else None
+                rows.append((*place, variant, verdict(control.finding, share), share))
+    return typed(rows, ["encoder", "corpus", "task", "variant", "verdict"], share=float)
+
+
+def verdict(finding: str, share: float | None) -> str:
+    if share is None:
+        return "no effect to explain"
+    if finding not in EFFECTS:
+        # Beside a main shift that is barely an effect, a negligible one can be almost as large.
+        return "absent" if finding == "negligible" and share < FULL_SHARE else "unclear"
+    return "reversed" if share < 0 else "reproduced" if share >= FULL_SHARE else "partly reproduced"

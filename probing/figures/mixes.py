@@ -1,0 +1,98 @@
+"""Figures 2 and 4: the weight that each probe gives to each layer."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from probing.analysis.names import PROTO_ROLES, ROLE_TASKS, SIDES, mix_names, property_name, slug
+from probing.analysis.results import Results
+from probing.figures.style import COLOURS, INK, Plot, Skipped, column_figure, label_rows, layer_axis, shorten
+
+_READING = (
+    "Mean over seeds at the last epoch. Each row is scaled to its own peak; the dotted line is the uniform mix that "
+    "training starts from, and the triangle is the centre of gravity."
+)
+_SIDES = "src is the predicate or head, and tgt the argument or dependent."
+_PLAIN = "#aab2bd"
+_PROTO_ROLE_STYLES = {"A": ("Proto-Agent (A)", "#6d5a96"), "P": ("Proto-Patient (P)", "#dcc7e6")}
+
+
+def task_plots(results: Results) -> Iterator[Plot | Skipped]:
+    for encoder, corpus in results.pairs():
+        title = f"Figure 2. Layer mixes: {results.describe(encoder, corpus.name)}"
+        data = _mean_mixes(results, encoder, corpus.name, proto_roles=False)
+        name = slug("figure2-mixes", results.encoder_names[encoder], corpus.name)
+        caption = f"The weight that each probe gives to each layer. {_READING} {_SIDES}"
+        yield Plot(name, title, caption, data, draw_tasks) if len(data) else Skipped(title, "no such probe was trained")
+
+
+def proto_role_plots(results: Results) -> Iterator[Plot | Skipped]:
+    for encoder, corpus in results.pairs():
+        title = f"Figure 4. Proto-role mixes: {results.describe(encoder, corpus.name)}"
+        data = _mean_mixes(results, encoder, corpus.name, proto_roles=True)
+        if data.empty:
+            yield Skipped(title, "no proto-role task was trained on this corpus")
+        else:
+            name = slug("figure4-proto-roles", results.encoder_names[encoder], corpus.name)
+            caption = f"The weight that each proto-role probe gives to each layer. {_READING}"
+            yield Plot(name, title, caption, data.assign(proto_role=data.task.map(PROTO_ROLES)), draw_proto_roles)
+
+
+def _mean_mixes(results: Results, encoder: str, corpus: str, proto_roles: bool) -> pd.DataFrame:
+    chosen = {"encoder": encoder, "corpus": corpus, "variant": "main", "checkpoint": "last"}
+    mixes = results.table("mixes", **chosen)
+    mixes = mixes[mixes.task.str.startswith("spr.") == proto_roles]
+    means = mixes.groupby([*chosen, "task", "side", "layer"], as_index=False).weight.mean()
+    return means.merge(results.table("centres", **chosen)[["task", "side", "centre"]])
+
+
+def draw_tasks(data: pd.DataFrame) -> Figure:
+    names = mix_names(data.task, data.side)
+    figure, grid = column_figure(0.45 + 0.25 * len(names))
+    axes, mixes = grid[0, 0], dict(iter(data.groupby(["task", "side"])))
+    for row, (task, side) in enumerate(names):
+        _strip(axes, row, mixes[task, side], COLOURS.get(ROLE_TASKS.get(task, ""), _PLAIN))
+    label_rows(axes, [shorten(name, 22) for name in names.values()])
+    _frame(axes, data.layer.max(), len(names), ticks=12)
+    centres = axes.secondary_yaxis("right")
+    centres.set_ticks(range(len(names)), [f"{mixes[mix].centre.iloc[0]:.2f}" for mix in names])
+    centres.tick_params(length=0, pad=3)
+    centres.spines[:].set_visible(False)
+    axes.annotate("centre", (1, 1), (1, 1), xycoords="axes fraction", textcoords="offset points")
+    return figure
+
+
+def draw_proto_roles(data: pd.DataFrame) -> Figure:
+    tasks = list(dict.fromkeys(task for task, _ in mix_names(data.task, data.side)))
+    figure, grid = column_figure(0.75 + 0.25 * len(tasks), 1, 2, sharey=True)
+    for axes, side, title in zip(grid[0], SIDES, ("predicate (src)", "argument (tgt)"), strict=True):
+        for task, mix in data[data.side == side].groupby("task"):
+            _, colour = _PROTO_ROLE_STYLES.get(PROTO_ROLES.get(task, ""), ("", _PLAIN))
+            _strip(axes, tasks.index(task), mix, colour)
+        label_rows(axes, [shorten(property_name(task), 24) for task in tasks])
+        _frame(axes, data.layer.max(), len(tasks), ticks=4)
+        axes.set_title(title)
+    patches = [Patch(color=colour, label=label) for label, colour in _PROTO_ROLE_STYLES.values()]
+    figure.legend(handles=patches, loc="outside upper right", ncols=2, handlelength=1)
+    return figure
+
+
+def _strip(axes: Axes, row: int, mix: pd.DataFrame, colour: str) -> None:
+    """One mix as bars that stand on the foot of its row. The y axis points down."""
+    weights, foot = mix.sort_values("layer").weight.to_numpy(), row + 0.3
+    scale, edges = 0.7 / weights.max(), np.arange(len(weights) + 1) + 0.5
+    axes.stairs(foot - scale * weights, edges, baseline=foot, fill=True, color=colour, linewidth=0)
+    uniform = foot - scale / len(weights)
+    axes.plot(edges[[0, -1]], [uniform, uniform], color=INK, gapcolor="white", linewidth=0.4, dashes=(2, 2))
+    axes.plot(mix.centre.iloc[0], foot, "^", color="white", markeredgecolor=INK, markeredgewidth=0.7, markersize=4.5)
+
+
+def _frame(axes: Axes, layers: int, rows: int, ticks: int) -> None:
+    layer_axis(axes, 1, layers, ticks)
+    axes.set_ylim(rows - 0.4, -0.5)
+    axes.spines["left"].set_visible(False)
+    axes.set_xlabel("layer")

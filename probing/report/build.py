@@ -1,0 +1,112 @@
+"""Gathers the answer, figures and tables into one HTML file."""
+
+import base64
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from probing.analysis.bootstrap import DRAWS
+from probing.analysis.names import slug
+from probing.analysis.results import Results
+from probing.figures.plot import collect, figure_path
+from probing.figures.style import Plot, Skipped, named_apart
+from probing.overview import Overview
+from probing.report import corpus_tables, error_tables, examples, mix_tables, score_tables
+from probing.report.answer import answers
+from probing.report.latex import to_latex
+from probing.report.table import Table, table_of
+from semlink.atomic import atomic_path
+
+SYNTHETIC = "This sample is synthetic and model-labelled. It shows the machinery, and is no evidence about any model."
+
+
+def _encoders(results: Results) -> Iterator[Table | Skipped]:
+    records = results.table("encoders").rename(columns={"hidden_size": "width"}).to_dict("records")
+    yield table_of("encoders", "Encoders", "The weights that were probed.", records, "nothing was encoded")
+
+
+# The template places each table by its key.
+TABLES: dict[str, Callable[[Results], Iterable[Table | Skipped]]] = {
+    "sizes": corpus_tables.sizes,
+    "task_sizes": corpus_tables.task_sizes,
+    "label_counts": corpus_tables.label_counts,
+    "ledgers": corpus_tables.ledgers,
+    "label_sources": corpus_tables.label_sources,
+    "omissions": corpus_tables.omissions,
+    "task_examples": examples.task_examples,
+    "dev_scores": score_tables.dev_scores,
+    "proto_role_errors": score_tables.proto_role_errors,
+    "all_scores": score_tables.all_scores,
+    "contrasts": score_tables.contrasts,
+    "control_scores": score_tables.control_scores,
+    "layer_summaries": score_tables.layer_summaries,
+    "centres": mix_tables.centres,
+    "shifts": mix_tables.shifts,
+    "verdicts": mix_tables.verdicts,
+    "confusions": error_tables.confusions,
+    "overlaps": error_tables.overlaps,
+    "correspondences": error_tables.correspondences,
+    "encoders": _encoders,
+}
+
+
+def write_report(folder: Path, overview: Overview, out: Path) -> None:
+    """Write `out/report.html` and `out/tables/*.tex` from the results and figures in `folder`."""
+    results = Results(folder, overview)
+    role_set_answer, role_set_tables = _role_sets(results)
+    made = {key: make(results) for key, make in TABLES.items()} | {"rolesets": role_set_tables}
+    names: set[str] = set()
+    tables = {key: [named_apart(table, names) for table in items] for key, items in made.items()}
+    page = (
+        _environment(folder)
+        .get_template("report.html.j2")
+        .render(
+            overview=overview,
+            synthetic=SYNTHETIC,
+            draws=DRAWS,
+            label_kinds=corpus_tables.LABEL_KINDS,
+            answers=answers(results),
+            role_set_answer=role_set_answer,
+            figures=collect(results),
+            tables=tables,
+            mistakes=list(examples.mistakes(results)),
+        )
+    )
+    for table in (table for items in tables.values() for table in items if isinstance(table, Table)):
+        _write(out / "tables" / f"{table.name}.tex", to_latex(table, SYNTHETIC if overview.synthetic else ""))
+    _write(out / "report.html", page)
+
+
+def _role_sets(results: Results) -> tuple[list[str], list[Table | Skipped]]:
+    return [], []
+
+
+def _environment(folder: Path) -> Environment:
+    environment = Environment(
+        loader=PackageLoader("probing.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.tests["skipped"] = lambda item: isinstance(item, Skipped)
+    environment.filters["by_caption"] = lambda plots: [
+        list(run) for _, run in groupby(plots, lambda plot: plot.caption)
+    ]
+    environment.filters["png"] = partial(_png, folder)
+    # Text, interval, text, ...: the template sets every second piece apart.
+    environment.filters["around_intervals"] = re.compile(r"(\[[-−+]?[\d.]+, [-−+]?[\d.]+\]|± [\d.]+)").split
+    return environment
+
+
+def _png(folder: Path, plot: Plot) -> str:
+    return "data:image/png;base64," + base64.b64encode(figure_path(folder, plot, "png").read_bytes()).decode()
+
+
+def _write(path: Path, text: str) -> None:
+    with atomic_path(path) as partial_path:
+        partial_path.write_text(text, encoding="utf-8", newline="\n")

@@ -1,0 +1,55 @@
+"""Tables as LaTeX that needs only the booktabs and graphicx packages."""
+
+import re
+
+from probing.report.table import Table
+
+_ESCAPES = str.maketrans(
+    {
+        **{letter: f"\\{letter}" for letter in "&%$#_{}"},
+        # After \\ or \midrule, a bare bracket or star would be read as an argument.
+        **{letter: f"{{{letter}}}" for letter in "[]*"},
+        **dict.fromkeys("\n\r\t", " "),
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "−": "$-$",
+        "–": "--",
+        "±": r"$\pm$",
+        "²": "$^2$",
+        "→": r"$\rightarrow$",
+        "≥": r"$\geq$",
+        "≤": r"$\leq$",
+        "†": r"\dag{}",
+    }
+)
+
+
+def escape(text: str) -> str:
+    return text.translate(_ESCAPES)
+
+
+def to_latex(table: Table, warning: str = "") -> str:
+    """A float that shrinks to the column if it must. `warning` opens the caption, so that it travels with it."""
+    header, *rows = (" & ".join(map(escape, row)) + r" \\" for row in [table.header, *table.rows])
+    title = re.sub(r"^Table \d+\. ", "", table.title)  # LaTeX numbers it
+    lines = [
+        r"% Needs \usepackage{booktabs,graphicx}",
+        r"\begin{table}[t]",
+        r"\centering\small",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{''.join('r' if numeric else 'l' for numeric in table.numeric)}}}",
+        r"\toprule",
+        header,
+        r"\midrule",
+        *rows,
+        r"\bottomrule",
+        r"\end{tabular}}",
+        rf"\caption{{{escape(f'{warning} {title}. {table.caption}'.strip())}}}",
+        rf"\label{{tab:{table.name}}}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,60 @@
+"""A table as people read it, and how its numbers are written."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from probing.figures.style import Skipped
+
+MISSING = "–"
+METRIC_NAMES = {"accuracy": "accuracy", "macro_f1": "macro F1", "mse": "MSE", "r2": "R²"}
+_NUMERIC = re.compile(rf"{MISSING}|[-−+]?\d[\d,.]*(K|%)?( ?[\[±(].*)?")
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str  # the stem of its LaTeX file
+    title: str
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+
+    @property
+    def numeric(self) -> list[bool]:
+        """Which columns to align on the right."""
+        return [all(_NUMERIC.fullmatch(cell) for cell in column) for column in zip(*self.rows, strict=True)]
+
+
+def table_of(
+    name: str, title: str, caption: str, records: Iterable[Mapping[str, object]], otherwise: str
+) -> Table | Skipped:
+    """Columns come in the order first seen, and empty ones are left out. `otherwise` says why there is no row."""
+    records = list(records)
+    if not records:
+        return Skipped(title, otherwise)
+    columns = dict.fromkeys(column for record in records for column in record)
+    header = [column for column in columns if any(_cell(record.get(column)) != MISSING for record in records)]
+    return Table(name, title, caption, header, [[_cell(record.get(key)) for key in header] for record in records])
+
+
+def _cell(value: object) -> str:
+    return MISSING if pd.isna(value) else f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def number(value: float, digits: int = 3, signed: bool = False) -> str:
+    return MISSING if pd.isna(value) else f"{value:{'+' if signed else ''}z.{digits}f}".replace("-", "−")
+
+
+def estimate(value: float, low: float, high: float, digits: int = 3, signed: bool = False) -> str:
+    point, start, end = (number(part, digits, signed) for part in (value, low, high))
+    return point if pd.isna(low) else f"{point} [{start}, {end}]"
+
+
+def spread(mean: float, deviation: float, digits: int = 2) -> str:
+    return number(mean, digits) + ("" if pd.isna(deviation) else f" ± {number(deviation, digits)}")
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else items[0]
