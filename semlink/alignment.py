@@ -61,15 +61,7 @@ def pair_score(mention: Mention, predicate: Predicate, lemma: str) -> int | None
 def place(mentions: Sequence[Mention], sentence: Sentence) -> list[Placement]:
     """One placement for each mention, in the order given."""
     order = sorted(range(len(mentions)), key=lambda index: mentions[index].terminal)
-    lemmas = sentence.gold.lemmas
-    found = [
-        {
-            p.position: s
-            for p in sentence.predicates
-            if (s := pair_score(mentions[i], p, lemmas[p.position])) is not None
-        }
-        for i in order
-    ]
+    found = [_scores(mentions[index], sentence) for index in order]
     placements = dict(zip(order, choose(found), strict=True))
     return [placements[index] for index in range(len(mentions))]
 
@@ -99,6 +91,25 @@ def choose(scores: Sequence[dict[int, int]]) -> list[Placement]:
             status = ALIGNED
         placements.append(Placement(totals[0][1] if status == ALIGNED else None, status, candidates))
     return placements
+
+
+def _scores(mention: Mention, sentence: Sentence) -> dict[int, int]:
+    scores = {}
+    for predicate in sentence.predicates:
+        score = pair_score(mention, predicate, sentence.gold.lemmas[predicate.position])
+        if score is not None:
+            doubtful = not predicate.is_verb and _has_unmarked_verb(sentence, mention.lemma)
+            scores[predicate.position] = min(score, 0) if doubtful else score
+    return scores
+
+
+def _has_unmarked_verb(sentence: Sentence, lemma: str) -> bool:
+    """Whether a verb that the corpus did not mark as a predicate explains the mention better than a wrong tag does."""
+    marked = {predicate.position for predicate in sentence.predicates}
+    return any(
+        tag.startswith("V") and word_lemma.lower() == lemma.lower() and position not in marked
+        for position, (word_lemma, tag) in enumerate(zip(sentence.gold.lemmas, sentence.gold.tags, strict=True))
+    )
 
 
 def _best_totals(scores: Sequence[dict[int, int]], positions: Sequence[int]) -> list[list[int]]:

@@ -1,6 +1,6 @@
 """Where the SemLink and PropBank sources lie."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 
@@ -28,3 +28,7 @@ class MapFiles:
             vn_fn2=data / "semlink-2" / "vn-fn2.json",
             frames=data / "propbank-frames" / "frames-3.4.0.tar.gz",
         )
+
+    def without_absent_extras(self) -> "MapFiles":
+        pb_vn2, vn_fn2, frames = (p if p and p.exists() else None for p in (self.pb_vn2, self.vn_fn2, self.frames))
+        return replace(self, pb_vn2=pb_vn2, vn_fn2=vn_fn2, frames=frames)

@@ -50,6 +50,13 @@ def frame_element(raw: str) -> str | None:
     return "/".join(sorted(name for name in names if name.lower() not in _PLACEHOLDERS)) or None
 
 
+def frame_name(raw: str) -> str:
+    """`commerce_buy` is `Commerce_buy`. `NF` and `IN` stay in capitals."""
+    name = raw.strip()
+    return name.upper() if name.upper() in (NO_FRAME, UNDECIDED_FRAME) else name.capitalize()
+
+
+@lru_cache(maxsize=4096)
 def verbnet_class(raw: str) -> str | None:
     """`give-13.1-1` is `13.1-1`. None for anything without a class number."""
     match = _CLASS.fullmatch(raw.strip())
@@ -62,6 +69,7 @@ def class_lineage(vn_class: str) -> list[str]:
     return ["-".join(parts[:depth]) for depth in range(len(parts), 0, -1)]
 
 
+@lru_cache(maxsize=32768)
 def roleset_lemma(roleset: str) -> str:
     """`give.01` is a sense of `give`, and so is `give_up.07`."""
     return (roleset.rpartition(".")[0] or roleset).partition("_")[0].lower()

@@ -1,0 +1,114 @@
+"""How well map labels agree with SemLink's own, and what the alignment yields beside the paper's rule.
+
+python -m benchmarks.labelling --data DIR
+"""
+
+import argparse
+import csv
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from semlink.instances import Annotation
+from semlink.labelling import label_corpus
+from semlink.lexicon import Lexicon
+from semlink.readers import SplitFiles, read_corpus
+from semlink.records import Predicate, Sentence
+
+SPLITS = ("train", "dev", "test")
+Pair = tuple[str, int, int]  # sentence, terminal, position
+
+
+def map_agreement(lexicon: Lexicon) -> dict[str, tuple[float, float]]:
+    """Coverage and precision on section 23 of the Treebank, with only sections 02-21 as evidence."""
+
+    def section(annotation: Annotation) -> int:
+        return int(annotation.instance.sentence_id.removeprefix("wsj_")[:2])
+
+    trained = Lexicon(lexicon.tables, [a for a in lexicon.annotations if 2 <= section(a) <= 21])
+    counts: Counter[tuple[str, str]] = Counter()
+    for instance, vn, fn, _ in (a for a in lexicon.annotations if section(a) == 23):
+        entry = trained[instance.roleset] if instance.roleset in trained else None
+        for formalism, gold, ours in (
+            ("VerbNet", vn, entry and entry.roles),
+            ("FrameNet", fn, entry and entry.elements),
+        ):
+            for pb, label in gold.items():
+                if label:
+                    guess = ours.get(pb) if ours else None
+                    counts[formalism, "all"] += 1
+                    counts[formalism, "covered"] += guess is not None
+                    counts[formalism, "right"] += guess == label
+    return {
+        name: (counts[name, "covered"] / counts[name, "all"], counts[name, "right"] / counts[name, "covered"])
+        for name in ("VerbNet", "FrameNet")
+    }
+
+
+def read_wsj_sample(data: Path) -> tuple[list[Sentence], set[Pair]]:
+    folder = data / "wsj-sample"
+    corpus = read_corpus("conll2009", [SplitFiles(s, folder / f"{s}.txt", folder / f"{s}.source_ids") for s in SPLITS])
+    with (folder / "pairs.tsv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    return corpus, {(row["sentence_id"], int(row["semlink_terminal"]), int(row["conll_id"]) - 1) for row in rows}
+
+
+def found_pairs(corpus: Sequence[Sentence]) -> set[Pair]:
+    return {
+        (s.id, p.semlink_terminal, p.position) for s in corpus for p in s.predicates if p.semlink_terminal is not None
+    }
+
+
+def complete_arguments(corpus: Sequence[Sentence]) -> int:
+    return sum(len(predicate.numbered) for s in corpus for predicate in s.predicates if predicate.is_complete)
+
+
+def zip_rule(corpus: Sequence[Sentence], lexicon: Lexicon) -> Iterator[tuple[Sentence, Predicate, Annotation]]:
+    """The paper's pairing as we read it: within a sentence, the nth instance of a roleset goes on its nth predicate."""
+    queues = defaultdict(list)
+    for annotation in sorted(lexicon.annotations, key=lambda annotation: annotation.instance.terminal):
+        queues[annotation.instance.sentence_id, annotation.instance.roleset].append(annotation)
+    for sentence in corpus:
+        for predicate in sentence.predicates:
+            if predicate.is_verb and (queue := queues[sentence.id, predicate.roleset or ""]):
+                yield sentence, predicate, queue.pop(0)
+
+
+def kept_by_paper(predicate: Predicate, annotation: Annotation) -> bool:
+    """It keeps no predicate with an R- or C- argument, and loses the Co- roles."""
+    roles = [annotation.vn.get(a.pb or "") if a.pb in annotation.fn else None for a in predicate.numbered]
+    linked = any((argument.pb or "").startswith(("R-", "C-")) for argument in predicate.arguments)
+    return not linked and all(role and "-" not in role for role in roles)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    data = parser.parse_args().data
+    started = time.process_time()
+    lexicon = Lexicon.load(data)
+    print(f"Parsed and loaded all maps and instances in {time.process_time() - started:.1f} s of CPU time\n")
+    print("Map labels on section 23    coverage  precision")
+    for name, (coverage, precision) in map_agreement(lexicon).items():
+        print(f"{name:<28}{coverage:>8.2%}{precision:>11.2%}")
+
+    corpus, truth = read_wsj_sample(data)
+    ours = label_corpus(corpus, lexicon, "instances").sentences
+    zipped = list(zip_rule(corpus, lexicon))
+    results = {
+        "monotone alignment": (found_pairs(ours), complete_arguments(ours)),
+        "the paper's rule": (
+            {(sentence.id, annotation.instance.terminal, p.position) for sentence, p, annotation in zipped},
+            sum(len(p.numbered) for _, p, annotation in zipped if kept_by_paper(p, annotation)),
+        ),
+    }
+    certain = {pair[:2] for pair in truth}
+    print(f"\nOf {len(truth)} certain pairs       right  wrong  arguments in all three formalisms")
+    for name, (pairs, arguments) in results.items():
+        wrong = sum(pair[:2] in certain for pair in pairs - truth)
+        print(f"{name:<28}{len(pairs & truth):>5}{wrong:>7}{arguments:>11}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,145 @@
+"""Give a corpus VerbNet roles and frame elements. Nothing is dropped: every predicate ends with a status."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import pyarrow as pa
+
+from semlink.alignment import AMBIGUOUS
+from semlink.cases import Case, list_cases
+from semlink.errors import InputError
+from semlink.labeller import Labeller, combine
+from semlink.lexicon import Lexicon
+from semlink.links import OVERRIDE
+from semlink.overrides import Overrides, read_overrides
+from semlink.placing import REJECTED, Placed, check_source_ids, outcome_table, place_instances
+from semlink.records import Argument, Predicate, Sentence
+from semlink.roles import NO_FRAME
+
+ROLE_SOURCES = ("instances", "maps", "instances+maps", "none", "given")
+
+# A predicate's status, beside ALIGNED, AMBIGUOUS, OVERRIDE and REJECTED.
+MAPPED = "mapped"
+NOT_A_VERB = "not-a-verb"
+NO_INSTANCE = "no-instance"
+NO_MAP = "no-map"
+
+
+@dataclass(frozen=True)
+class Labelled:
+    sentences: list[Sentence]
+    tables: dict[str, pa.Table] = field(default_factory=dict)
+    cases: list[Case] = field(default_factory=list)
+
+
+def label_corpus(
+    sentences: Sequence[Sentence], lexicon: Lexicon | None, roles: str, overrides: Path | None = None
+) -> Labelled:
+    """`sentences` are left as they are. The `ood` split has no instances, so it is always labelled from the maps."""
+    if roles not in ROLE_SOURCES:
+        raise InputError(f"{roles!r} is not a source of roles", f"Use one of: {', '.join(ROLE_SOURCES)}.")
+    decided = read_overrides(overrides) if overrides else Overrides()
+    if roles in ("none", "given"):
+        for decision in decided.decisions.values():
+            problem = "this corpus takes no labels from SemLink, so there is nothing to decide"
+            raise decided.fault(decision, problem, "Remove `overrides` from the study, or change `roles`.")
+        return Labelled(list(sentences) if roles == "given" else [_without_labels(s) for s in sentences])
+    if lexicon is None:
+        raise InputError(f'roles = "{roles}" needs SemLink', "Pass a Lexicon.")
+    corpus = [_without_labels(sentence) for sentence in sentences]
+    placed = place_instances(corpus, lexicon.annotations, decided) if roles != "maps" else []
+    check_source_ids(placed)
+    if roles == "instances" and not placed and any(p.is_verb for s in corpus if s.split != "ood" for p in s.predicates):
+        raise InputError(
+            f"no SemLink instance is about a sentence of this corpus, whose first id is {corpus[0].id!r}",
+            'Give `source_ids` that read like wsj_0001.mrg:0, or set roles = "maps".',
+        )
+    _label_predicates(corpus, placed, Labeller(lexicon), roles, decided)
+    _check_decisions(decided, corpus, placed, lexicon)
+    tables = {"instances": outcome_table(lexicon.annotations, placed)} if roles != "maps" else {}
+    return Labelled(corpus, tables, list_cases(corpus, placed, lexicon))
+
+
+def _without_labels(sentence: Sentence) -> Sentence:
+    predicates = [
+        Predicate(
+            p.position, p.roleset, p.is_verb, [Argument(argument.position, argument.pb) for argument in p.arguments]
+        )
+        for p in sentence.predicates
+    ]
+    return replace(sentence, predicates=predicates)
+
+
+def _label_predicates(
+    corpus: Sequence[Sentence], placed: Sequence[Placed], labeller: Labeller, roles: str, decided: Overrides
+) -> None:
+    owners = {(item.sentence.split, item.sentence.id, item.placement.position): item for item in placed}
+    suitors = defaultdict(list)
+    for item in placed:
+        for position in item.placement.candidates if item.placement.status == AMBIGUOUS else ():
+            suitors[item.sentence.split, item.sentence.id, position].append(item.annotation.instance)
+    for sentence in corpus:
+        use_maps = roles != "instances" or sentence.split == "ood"
+        for predicate in sentence.predicates:
+            key = (sentence.split, sentence.id, predicate.position)
+            owner = owners.get(key)
+            if owner:
+                predicate.is_verb = True  # SemLink annotates verbs only, so any other tag is wrong
+                predicate.semlink_terminal = owner.annotation.instance.terminal
+            elif not predicate.is_verb:
+                predicate.status = NOT_A_VERB
+                continue
+            decision = combine(
+                decided.get(predicate.roleset), decided.get(owner.annotation.instance.case) if owner else None
+            )
+            if decision.reject:
+                predicate.status = REJECTED
+                continue
+            no_frame = any(instance.frame == NO_FRAME for instance in suitors.get(key, ()))
+            labeller.label(predicate, owner.annotation if owner else None, use_maps, decision, no_frame)
+            if decision.gives_labels:
+                predicate.status = OVERRIDE
+            elif owner:
+                predicate.status = owner.placement.status
+            elif use_maps:
+                predicate.status = MAPPED if predicate.vn_class or predicate.fn_frame else NO_MAP
+            else:
+                predicate.status = AMBIGUOUS if key in suitors else NO_INSTANCE
+
+
+def _check_decisions(
+    decided: Overrides, corpus: Sequence[Sentence], placed: Sequence[Placed], lexicon: Lexicon
+) -> None:
+    """A decision that reached nothing must not pass for one that was followed."""
+    if not decided.decisions:
+        return
+    arguments: dict[str, set[str | None]] = defaultdict(set)
+    for predicate in (p for sentence in corpus for p in sentence.predicates if p.is_verb and p.roleset):
+        known = arguments[(predicate.roleset or "").lower()]
+        if not known:
+            known.update(pb for claim in lexicon.class_claims(predicate.roleset or "") for pb in claim.labels)
+        known.update(argument.pb for argument in predicate.numbered)
+    instances = {item.annotation.instance.case.lower(): item for item in placed}
+    for case, decision in decided.decisions.items():
+        if item := instances.get(case):
+            target = next((p for p in item.sentence.predicates if p.position == item.placement.position), None)
+            if target is None and decision.gives_labels:
+                raise decided.fault(decision, f"{case} is on no predicate", "Add word=N to say which word it is.")
+            known = {argument.pb for argument in target.numbered} if target else set()
+        elif case in arguments:
+            if decision.word is not None:
+                raise decided.fault(decision, f"word= places an instance, and {case} is a roleset")
+            known = arguments[case]
+        elif "@" in case:
+            why = (
+                "is no SemLink instance of this corpus's sentences"
+                if placed
+                else "is an instance, and this corpus uses none"
+            )
+            raise decided.fault(decision, f"{case} {why}")
+        else:
+            raise decided.fault(decision, f"no verb of this corpus has the roleset {case!r}")
+        if unknown := sorted(decision.roles.keys() - known):
+            raise decided.fault(decision, f"{case} has no argument {unknown[0]} in this corpus")
