@@ -29,7 +29,7 @@ def map_agreement(lexicon: Lexicon) -> dict[str, tuple[float, float]]:
     trained = Lexicon(lexicon.tables, [a for a in lexicon.annotations if 2 <= section(a) <= 21])
     counts: Counter[tuple[str, str]] = Counter()
     for instance, vn, fn, _ in (a for a in lexicon.annotations if section(a) == 23):
-        entry = trained[instance.roleset] if instance.roleset in trained else None
+        entry = trained.get(instance.roleset)
         for formalism, gold, ours in (
             ("VerbNet", vn, entry and entry.roles),
             ("FrameNet", fn, entry and entry.elements),

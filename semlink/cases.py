@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from semlink.alignment import AMBIGUOUS, DISPLACED, NO_CANDIDATE, WEAK
 from semlink.evidence import Claim
 from semlink.lexicon import Lexicon
-from semlink.links import FRAME_FILES, SEMLINK_1, SEMLINK_2, USAGE
+from semlink.links import FRAME_FILES, OVERRIDE, SEMLINK_1, SEMLINK_2, USAGE
 from semlink.placing import Placed
 from semlink.records import Predicate, Sentence
 
@@ -83,7 +83,7 @@ def _roleset_case(roleset: str, uses: Sequence[tuple[Sentence, Predicate]], lexi
     roles = lexicon.choose_roles(roleset, example.vn_class if example.semlink_terminal is not None else None)
     frames = lexicon.frame_claims(roleset, roles.name, roles.labels)
     reasons, offers = [], []
-    if roles.doubtful:
+    if roles.doubtful and any(a.source != OVERRIDE for _, p in uses for a in p.numbered if a.pb in roles.labels):
         reasons.append(f"disputed: the sources disagree on {' '.join(sorted(roles.doubtful))}")
         offers += [(_offer("class", c, c.labels, seen), c) for c in lexicon.class_claims(roleset) if c.labels]
     if frames and not any(claim.source == USAGE for claim in frames):

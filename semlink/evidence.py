@@ -39,7 +39,7 @@ class Evidence:
         return counts.most_common(1)[0][0] if counts else None
 
     def mapped_element(self, vn_class: str, frame: str, vn: str) -> str | None:
-        """The role map's element, from the nearest class that has one. Several are alternatives, as in the instances."""
+        """The role map's element, from the nearest class that has one. Several make one label of alternatives."""
         for name in class_lineage(vn_class):
             if elements := self._elements.get((name, frame, vn)):
                 return frame_element("/".join(elements))

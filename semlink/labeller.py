@@ -69,7 +69,7 @@ class Labeller:
     def _give_roles(
         self, predicate: Predicate, roleset: str, use_maps: bool, decision: Decision
     ) -> tuple[dict[str, str], bool]:
-        """Returns the roleset's roles, those of arguments that this predicate lacks included, and whether in dispute."""
+        """Returns the roles, even of arguments that this predicate lacks, and whether they are in dispute."""
         choice = self._roles(roleset, predicate.vn_class)
         decided = self._roles(roleset, decision.vn_class).labels if decision.vn_class else {}
         keeps_class = decision.vn_class == predicate.vn_class
@@ -85,7 +85,7 @@ class Labeller:
             if argument.vn:
                 roles[pb] = argument.vn
         predicate.vn_class = decision.vn_class or predicate.vn_class or (choice.name if use_maps else None)
-        return roles | decision.roles, not decision.vn_class and bool(choice.doubtful - decision.roles.keys())
+        return roles | decision.roles, not decided and bool(choice.doubtful - decision.roles.keys())
 
     def _give_elements(
         self,

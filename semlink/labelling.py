@@ -1,7 +1,7 @@
 """Give a corpus VerbNet roles and frame elements. Nothing is dropped: every predicate ends with a status."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -35,9 +35,16 @@ class Labelled:
 
 
 def label_corpus(
-    sentences: Sequence[Sentence], lexicon: Lexicon | None, roles: str, overrides: Path | None = None
+    sentences: Sequence[Sentence],
+    lexicon: Lexicon | None,
+    roles: str,
+    overrides: Path | None = None,
+    id_files: Mapping[str, Path] | None = None,
 ) -> Labelled:
-    """`sentences` are left as they are. The `ood` split has no instances, so it is always labelled from the maps."""
+    """`sentences` are left as they are. The `ood` split has no instances, so it is always labelled from the maps.
+
+    `id_files` are the source id files by split, for naming one that looks shifted.
+    """
     if roles not in ROLE_SOURCES:
         raise InputError(f"{roles!r} is not a source of roles", f"Use one of: {', '.join(ROLE_SOURCES)}.")
     decided = read_overrides(overrides) if overrides else Overrides()
@@ -50,7 +57,7 @@ def label_corpus(
         raise InputError(f'roles = "{roles}" needs SemLink', "Pass a Lexicon.")
     corpus = [_without_labels(sentence) for sentence in sentences]
     placed = place_instances(corpus, lexicon.annotations, decided) if roles != "maps" else []
-    check_source_ids(placed)
+    check_source_ids(placed, id_files or {})
     if roles == "instances" and not placed and any(p.is_verb for s in corpus if s.split != "ood" for p in s.predicates):
         raise InputError(
             f"no SemLink instance is about a sentence of this corpus, whose first id is {corpus[0].id!r}",

@@ -1,6 +1,6 @@
 """From a PropBank roleset to VerbNet roles and frame elements, and back, with the evidence."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -39,7 +39,9 @@ class Entry:
     frame_evidence: Sequence[Claim]
 
 
-class Lexicon:
+class Lexicon(Mapping[str, Entry]):
+    """The entry of every roleset that some source maps."""
+
     def __init__(self, tables: Mapping[str, pa.Table], annotations: Sequence[Annotation]) -> None:
         self.tables = tables
         self.annotations = annotations
@@ -71,13 +73,19 @@ class Lexicon:
             self.frame_claims(roleset, roles.name, roles.labels),
         )
 
-    def __contains__(self, roleset: str) -> bool:
-        return roleset in self._evidence.classes or roleset in self._evidence.frames
+    def __contains__(self, roleset: object) -> bool:
+        return roleset in self._rolesets
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._rolesets))
+
+    def __len__(self) -> int:
+        return len(self._rolesets)
 
     def find(
         self, vn_class: str | None = None, role: str | None = None, frame: str | None = None, element: str | None = None
     ) -> list[tuple[Entry, str]]:
-        """The way back: the entries and PropBank arguments that have all that is named. A class covers its subclasses."""
+        """The way back: each entry and PropBank argument that has all that is named. A class covers subclasses."""
         return [
             (entry, pb)
             for entry in self._entries
@@ -114,7 +122,9 @@ class Lexicon:
     def choose_roles(self, roleset: str, vn_class: str | None = None) -> Choice:
         """The roles under `vn_class`. Without one, under the roleset's commonest class, completed from its others."""
         claims = self.class_claims(roleset)
-        name = vn_class or next((claim.name for claim in claims if claim.labels), None)
+        # Instances often give a class without roles, which the maps then supply.
+        usable = (claim.name for claim in claims if any(other.labels for other in _in_class(claims, claim.name)))
+        name = vn_class or next(usable, None)
         if name is None:
             return Choice(None, {}, {}, frozenset())
         own = _in_class(claims, name)
@@ -174,7 +184,11 @@ class Lexicon:
 
     @cached_property
     def _entries(self) -> list[Entry]:
-        return [self[roleset] for roleset in sorted({*self._evidence.classes, *self._evidence.frames})]
+        return list(self.values())
+
+    @cached_property
+    def _rolesets(self) -> set[str]:
+        return {*self._evidence.classes, *self._evidence.frames}
 
     @cached_property
     def _spellings(self) -> dict[str | None, str]:

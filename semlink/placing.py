@@ -1,9 +1,10 @@
 """Put SemLink's instances on a corpus's predicates, and give every instance a status."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -54,7 +55,7 @@ def place_instances(
     return placed
 
 
-def check_source_ids(placed: Sequence[Placed]) -> None:
+def check_source_ids(placed: Sequence[Placed], id_files: Mapping[str, Path]) -> None:
     """Shifted ids would give a small corpus of chance matches, and plausible numbers from it."""
     by_split = defaultdict(list)
     for item in placed:
@@ -70,6 +71,7 @@ def check_source_ids(placed: Sequence[Placed]) -> None:
                     f"the source ids of the {split} split look shifted: of {size} SemLink instances from "
                     f"{items[start].sentence.id} on, {count} name a verb that is no predicate of their sentence",
                     "Check that line n of the id file names sentence n of this split.",
+                    id_files.get(split),
                 )
 
 
