@@ -24,7 +24,7 @@ CONTROLS = {
     "lemma-groups": Control(
         "random lemma groups", "Is the number of labels enough?", "having more labels is enough to move the mix"
     ),
-    "control-task": Control("control task", "Does it arise with random labels?", "the labels need have no meaning"),
+    "control-task": Control("the control task", "Does it arise with random labels?", "the labels need have no meaning"),
     "random-encoder": Control("random weights", "Does it arise untrained?", "the shift needs no pre-training"),
     "standardised": Control("standardised layers", "Does it survive equal layer norms?"),
     "no-provisional": Control("no provisional labels", "Does it survive without guessed labels?"),

@@ -15,7 +15,7 @@ from probing.figures.style import GREY, INK, Plot, Skipped, column_figure, label
 
 _CORPUS_CAPTION = (
     "Centres of gravity at the last epoch, for the tasks that corpora share. Lines span the seeds, and the dotted line "
-    "is the uniform mix. A smaller corpus gives fewer updates, so its mixes stay nearer that line whatever its language."
+    "is the uniform mix. A smaller corpus gives fewer updates, which alone keeps its mixes nearer that line."
 )
 _ENCODER_CAPTION = (
     "Above: dev accuracy, with 95% intervals over sentences. Below: the centre of the predicate's mix less PropBank's, "

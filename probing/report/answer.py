@@ -17,13 +17,13 @@ from probing.report.table import estimate, listed, number
 
 _UNTRAINED = 0.05  # a mix that has moved less of its weight than this has had no chance to differ from another
 
-# How each verdict is told, for a rival explanation and for a check of robustness.
+# What the shift does under each verdict: for a rival explanation, and for a check of robustness.
 _PHRASES = {
-    "reproduced": ("The shift also appears with {}.", "It holds with {}."),
-    "partly reproduced": ("A smaller shift appears with {}.", "It shrinks with {}."),
-    "absent": ("It does not appear with {}.", "It disappears with {}."),
-    "reversed": ("The opposite shift appears with {}.", "It reverses with {}."),
-    "unclear": ("The result is unclear with {}.", "It is uncertain with {}."),
+    "reproduced": ("also appears with", "holds with"),
+    "partly reproduced": ("appears, but smaller, with", "shrinks with"),
+    "absent": ("does not appear with", "disappears with"),
+    "reversed": ("goes the other way with", "reverses with"),
+    "unclear": ("is uncertain with", "is uncertain with"),
 }
 
 
@@ -46,7 +46,7 @@ def _answer(results: Results, encoder: str, corpus: CorpusInfo) -> Answer:
     def table(name: str, **equal: object) -> pd.DataFrame:
         return results.table(name, encoder=encoder, corpus=corpus.name, **equal)
 
-    place = f"{corpus.name} · {results.encoder_names[encoder]}"
+    place = f"{corpus.name} · {results.encoder_names[encoder]}" + " · synthetic" * results.overview.synthetic
     caveats = [LABEL_KINDS[corpus.roles], *([corpus.note] if corpus.note else [])]
     shifts = _by_task(predicate_shifts(table("shifts", variant="main")))
     if not shifts:
@@ -85,8 +85,8 @@ def _conclude(shifts: list[Any], unlearned: list[str], moved: float) -> tuple[st
     if _names(shifts, "untested"):
         return "open", "No conclusion: one seed gives no interval. Run three or more."
     if unlearned:
-        names = listed([ROLE_NAMES[task] for task in unlearned])
-        return "open", f"No conclusion: for {names}, the probe does not clearly beat the majority label."
+        weak = listed([ROLE_NAMES[task] for task in unlearned])
+        return "open", f"No conclusion: for {weak}, the probe does not clearly beat the majority label."
     effects = [f"from {way} layers for {listed(names)}" for way in EFFECTS if (names := _names(shifts, way))]
     if effects:
         return "effect", f"Yes: the probe reads the predicate {' and '.join(effects)} than for PropBank."
@@ -104,8 +104,10 @@ def _sizes(shifts: list[Any], arguments: list[Any]) -> str:
 
     seeds, layers = shifts[0].seeds, shifts[0].layers
     basis = f"95% intervals over {seeds} seeds" if seeds > 1 else "one seed"
-    text = f"Against PropBank, the centre of the predicate's mix moves by {each(shifts)}"
-    text += f", in layers out of {layers} (last epoch; {basis}; under {number(NEGLIGIBLE * layers, 2)} is negligible)."
+    text = f"Against PropBank, the centre of the predicate's mix moves by {each(shifts)}, in layers out of {layers} "
+    text += f"(last epoch; {basis}; less than {number(NEGLIGIBLE * layers, 2)} is negligible)."
+    if any(row.finding in EFFECTS for row in shifts):
+        text += "".join(f" For {ROLE_NAMES[r.task]} it is {r.finding}." for r in shifts if r.finding not in EFFECTS)
     return text + (f" The argument's mix moves by {each(arguments)}." if arguments else "")
 
 
@@ -126,19 +128,20 @@ def _qualification(verdicts: pd.DataFrame) -> str:
 
 
 def _controls(verdicts: pd.DataFrame, effects: int) -> Iterator[str]:
-    if not _is_rival(verdicts).any():
-        yield "No control was run that could explain the shift."
-    for kind, rows in enumerate((verdicts[_is_rival(verdicts)], verdicts[~_is_rival(verdicts)])):
+    rival, subject = _is_rival(verdicts), "The shift"
+    for kind, rows in enumerate((verdicts[rival], verdicts[~rival])):
         for verdict, phrases in _PHRASES.items():
             names, explanations = [], []
             for variant, control in CONTROLS.items():
                 if tasks := in_order(where(rows, verdict=verdict, variant=variant).task):
-                    names.append(control.name + ("" if len(tasks) == effects else f" ({ROLE_NAMES[tasks[0]]})"))
+                    names.append(control.name + ("" if len(tasks) == effects else f" (for {ROLE_NAMES[tasks[0]]})"))
                     explanations += [control.explanation] if control.explanation and verdict == "reproduced" else []
             if names:
-                yield phrases[kind].format(listed(names))
-            if explanations:
-                yield f"So {listed(explanations)}."
+                inference = f", so {listed(explanations)}" if explanations else ""
+                yield f"{subject} {phrases[kind]} {listed(names, 'or' if verdict == 'absent' else 'and')}{inference}."
+                subject = "It"
+    if not rival.any():
+        yield "No control was run that could explain the shift."
 
 
 def _accuracy(propbank: float, gaps: list[Any]) -> str:
@@ -146,5 +149,5 @@ def _accuracy(propbank: float, gaps: list[Any]) -> str:
     text = f"Dev accuracy is {number(propbank)} for PropBank and differs by {listed(each)}"
     text += " (paired 95% intervals over sentences)."
     if level := [ROLE_NAMES[row.task] for row in gaps if not (row.low > 0 or row.high < 0)]:
-        text += f" That shows no difference for {listed(level)}."
+        text += f" For {listed(level)}, the data do not show a difference."
     return text

@@ -10,7 +10,6 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from probing.analysis.bootstrap import DRAWS
-from probing.analysis.names import slug
 from probing.analysis.results import Results
 from probing.figures.plot import collect, figure_path
 from probing.figures.style import Plot, Skipped, named_apart

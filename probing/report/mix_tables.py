@@ -68,7 +68,7 @@ def verdicts(results: Results) -> Iterator[Table | Skipped]:
         records = []
         for variant in ("main", *(variant for variant in CONTROLS if variant in set(judged.variant))):
             question = CONTROLS[variant].question if variant in CONTROLS else "Does the mix move?"
-            record = {"variant": VARIANT_NAMES[variant], "question": question}
+            record: dict[str, object] = {"variant": VARIANT_NAMES[variant], "question": question}
             for task, name in ROLE_NAMES.items():
                 row = found.get((task, variant))
                 record[f"{name} shift"] = row and shift_text(row)

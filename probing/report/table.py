@@ -56,5 +56,5 @@ def spread(mean: float, deviation: float, digits: int = 2) -> str:
     return number(mean, digits) + ("" if pd.isna(deviation) else f" ± {number(deviation, digits)}")
 
 
-def listed(items: Sequence[str]) -> str:
-    return " and ".join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else items[0]
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    return f" {conjunction} ".join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else items[0]

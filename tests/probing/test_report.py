@@ -1,0 +1,158 @@
+import shutil
+
+import lxml.html
+import pandas as pd
+import pytest
+
+from probing.analysis.names import PROTO_ROLES
+from probing.overview import CorpusInfo
+from probing.probes.settings import CONTROLS
+from probing.report.latex import to_latex
+from probing.report.table import estimate, table_of
+from tests.probing.planted_study import ROLES, WORDS, Planted
+
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    study = Planted(
+        tasks=("token.ix", "ttype", "deprel", *ROLES, *list(PROTO_ROLES)[::10], "nli", "my <b>$task^$"),
+        variants=CONTROLS,
+        shifts={("role.vn", "main"): -1},
+        sentences=20,
+        synthetic=True,
+    )
+    return study.reported(tmp_path_factory.mktemp("a study é"))
+
+
+def text_of(report):
+    return " ".join(lxml.html.parse(report).getroot().body.text_content().split())
+
+
+def rows_of(report, title):
+    (table,) = lxml.html.parse(report).xpath("//details[starts-with(summary, $title)]//table", title=title)
+    return [[cell.text_content() for cell in row] for row in table.iter("tr")]
+
+
+def test_a_synthetic_report_says_so_first_and_in_every_latex_table(report):
+    warning = "This sample is synthetic and model-labelled. It shows the machinery, and is no evidence about any model."
+    assert text_of(report).startswith(warning)
+    assert all(warning in path.read_text(encoding="utf-8") for path in report.parent.glob("tables/*.tex"))
+
+
+def test_every_figure_and_table_is_shown_and_has_its_files(report):
+    page, folder = lxml.html.parse(report), report.parent
+    named = {name for name in page.xpath("//*[@class='file']/text()") if "/" in name}
+    written = [*folder.glob("figures/*.pdf"), *folder.glob("tables/*.tex")]
+    assert named == {path.relative_to(folder).as_posix() for path in written}
+    assert all(path.with_suffix(".parquet").exists() for path in folder.glob("figures/*.pdf"))
+    titles = " ".join(page.xpath("//h3/text() | //summary/text()"))
+    assert all(f"Figure {number}." in titles for number in range(1, 5))
+    assert all(f"Table {number}." in titles for number in range(1, 7))
+
+
+def test_the_papers_tables_hold_our_values_and_its_own(report):
+    assert rows_of(report, "Table 1.")[1:] == [
+        ["en, as read", "360", "60", "60", "120"],
+        ["en, in the role tasks", "360", "60", "60", "120"],
+        ["paper, en†", "312.2K", "11.3K", "13.3K", "23.9K"],
+    ]
+    assert ["role.vn", "120", "23.9K"] in rows_of(report, "Table 2.")
+    assert ["FrameNet", "5 (5)", "189"] in rows_of(report, "Table 3.")
+    assert "[Zorblat]tgt [quimmed]src <script> $x^$ 50%_& vexlings" in rows_of(report, "Table 4.")[4]
+    answers = pd.read_parquet(report.parent / "results/predictions.parquet")
+    answers = answers.query("task == 'role.vn' and variant == 'main' and split == 'dev'")
+    (row,) = (row for row in rows_of(report, "Table 5.") if row[0] == "role.vn")
+    assert row[2].startswith(f"{(answers.label == answers.prediction).mean():.3f} [") and row[3] == "0.94"
+    assert [row[::2] for row in rows_of(report, "Table 6.")[1:]] == [
+        ["instigation (A)", "1.12"],
+        ["stationary (P)", "0.77"],
+    ]
+    assert "† From another corpus (CoNLL-2009 with SemLink)" in text_of(report)
+
+
+def test_an_example_error_is_one_that_a_probe_made(report):
+    item = lxml.html.parse(report).xpath("//ul[@class='mistakes']/li")[0]
+    label, prediction = item.xpath(".//b/text()")
+    errors = pd.read_parquet(report.parent / "results/predictions.parquet").query(
+        "task == 'role.pb' and variant == 'main'"
+    )
+    errors = errors[(errors.label == label) & (errors.prediction == prediction) & (label != prediction)]
+    rows = pd.read_parquet(report.parent / "datasets/en/role.pb.parquet").iloc[errors.row]
+    shown = (item.xpath("string(.//span)"), item.xpath("string(.//mark[@class='tgt'])"))
+    assert shown in {(row.sentence_id, WORDS[row.tgt]) for row in rows.itertuples()}
+    assert item.xpath("string(.//mark[@class='src'])") == "quimmed"
+
+
+def test_a_corpus_that_may_not_be_quoted_leaves_no_word(tmp_path):
+    corpus = CorpusInfo("en", "instances", quote=False, language="en", is_papers=True)
+    report = Planted(tasks=("ttype", *ROLES), corpora=(corpus,), sentences=10).reported(tmp_path)
+    shared = [text_of(report), *(path.read_text(encoding="utf-8") for path in tmp_path.glob("tables/*"))]
+    shared += [pd.read_parquet(path).to_csv() for path in tmp_path.glob("figures/*.parquet")]
+    assert not [word for word in WORDS for text in shared if word in text]
+    assert "Table 4. Task examples: en is not shown: the corpus may not be quoted" in text_of(report)
+    assert "†" not in text_of(report) and "synthetic" not in text_of(report)
+
+
+@pytest.mark.parametrize(
+    ("planted", "statement"),
+    [
+        ({"tasks": ()}, "Figure 2. Layer mixes: en is not shown: no such probe was trained"),
+        ({"tasks": ("spr.mine",), "layers": 2}, "Figure 3. Anchor map: en is not shown: it needs a trained target"),
+        ({"tasks": ROLES[:2], "seeds": (7,), "sentences": 1, "variants": ("verb-groups",)}, "one seed gives no"),
+    ],
+)
+def test_a_thin_study_gets_a_report_that_says_what_is_missing(tmp_path, planted, statement):
+    text = text_of(Planted(**planted).reported(tmp_path))
+    assert statement in text
+    assert not {"nan", "None", "[nan,"} & set(text.split())
+
+
+def test_equal_results_give_equal_bytes(tmp_path):
+    def files(folder):
+        Planted(tasks=("role.pb",), sentences=5).reported(folder)
+        return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
+
+    assert files(tmp_path / "one") == files(tmp_path / "two")
+
+
+def test_latex_keeps_text_as_text():
+    records = [{"word": r"[a] \input{x} $x^$ 50%_& <b>", "score": estimate(-0.5, -0.75, -0.0001)}]
+    latex = to_latex(table_of("name", "Table 9. A title", "R² ± 5%", records, ""))
+    assert (
+        r"{[}a{]} \textbackslash{}input\{x\} \$x\textasciicircum{}\$ 50\%\_\& \textless{}b\textgreater{} & "
+        r"$-$0.500 {[}$-$0.750, 0.000{]} \\"
+    ) in latex.splitlines()
+    assert r"\begin{tabular}{lr}" in latex and r"\caption{A title. R$^2$ $\pm$ 5\%}" in latex
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on the PATH")
+def test_the_report_works_offline_in_a_browser(report):
+    from playwright.sync_api import sync_playwright
+
+    problems, requests = [], []
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET).new_page()
+        page.on("console", lambda message: problems.append(message.text))
+        page.on("pageerror", lambda error: problems.append(error.message))
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(report.as_uri())
+        widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
+        assert len(widths) >= 7 and all(widths)
+        assert "<script> $x^$ 50%_&" in page.inner_text("body").replace("\n", " ")
+        assert "my <b>$task^$" in page.inner_text("body")
+        assert page.locator("script").count() == 0
+        page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
+        for width in (1400, 340):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert problems == []
+    assert [url for url in requests if not url.startswith("data:")] == [report.as_uri()]
