@@ -31,7 +31,7 @@ CONTROLS = {
 }
 VARIANT_NAMES = {
     "main": "the probe",
-    **{variant: control.name for variant, control in CONTROLS.items()},
+    **{variant: control.name.removeprefix("the ") for variant, control in CONTROLS.items()},
     "word-identity": "word identity",
     "predicate-lemma": "predicate's lemma",
     "majority": "majority label",

@@ -1,5 +1,6 @@
 """Rows of estimates with their intervals, one marker for each formalism."""
 
+import textwrap
 from collections.abc import Mapping
 
 import pandas as pd
@@ -23,8 +24,8 @@ def forest(axes: Axes, data: pd.DataFrame, by: str, names: Mapping[str, str], va
         axes.plot(points[value], heights, linestyle="", label=ROLE_NAMES[task], **style)
     for row in range(1, len(names)):
         axes.axhline(row - 0.5, color=FAINT, linewidth=0.5)
-    label_rows(axes, [shorten(name, 22) for name in names.values()])
-    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    label_rows(axes, [textwrap.fill(shorten(name, 36), 22) for name in names.values()])
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.spines["left"].set_visible(False)
 
 

@@ -85,8 +85,13 @@ def ledgers(results: Results) -> Iterator[Table | Skipped]:
             reasons = sorted(rows.groupby("reason"), key=lambda group: (group[0] != "probed", -group[1]["count"].sum()))
             for reason, part in [*reasons, ("total", rows)] if reasons else []:
                 counts = {split: int(where(part, split=split)["count"].sum()) for split in splits}
-                records.append({"unit": unit, "outcome": reason, **counts, "all": sum(counts.values())})
-        caption = "Every predicate and argument that was read, counted once: probed, or the reason why not."
+                records.append(
+                    {"unit": unit, "outcome": reason.replace("-", " "), **counts, "all": sum(counts.values())}
+                )
+        caption = (
+            "Every predicate and argument that was read, counted once: probed, or the first reason why not. The role "
+            "tasks take the numbered arguments of a verb when each has a label in every formalism of the corpus."
+        )
         yield table_of(slug("ledger", corpus), f"Coverage ledger: {corpus}", caption, records, "it has no predicates")
 
 

@@ -4,6 +4,7 @@ import re
 
 from probing.report.table import Table
 
+_COLUMN_CHARACTERS = 70  # a wider table would shrink too far, so it spans both columns
 _ESCAPES = str.maketrans(
     {
         **{letter: f"\\{letter}" for letter in "&%$#_{}"},
@@ -33,12 +34,14 @@ def escape(text: str) -> str:
 
 
 def to_latex(table: Table, warning: str = "") -> str:
-    """A float that shrinks to the column if it must. `warning` opens the caption, so that it travels with it."""
+    """A float that shrinks to fit if it must. `warning` opens the caption, so that it travels with it."""
     header, *rows = (" & ".join(map(escape, row)) + r" \\" for row in [table.header, *table.rows])
     title = re.sub(r"^Table \d+\. ", "", table.title)  # LaTeX numbers it
+    width = sum(max(map(len, column)) + 2 for column in zip(table.header, *table.rows, strict=True))
+    environment = "table*" if width > _COLUMN_CHARACTERS else "table"
     lines = [
         r"% Needs \usepackage{booktabs,graphicx}",
-        r"\begin{table}[t]",
+        rf"\begin{{{environment}}}[t]",
         r"\centering\small",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{''.join('r' if numeric else 'l' for numeric in table.numeric)}}}",
@@ -50,6 +53,6 @@ def to_latex(table: Table, warning: str = "") -> str:
         r"\end{tabular}}",
         rf"\caption{{{escape(f'{warning} {title}. {table.caption}'.strip())}}}",
         rf"\label{{tab:{table.name}}}",
-        r"\end{table}",
+        rf"\end{{{environment}}}",
     ]
     return "\n".join(lines) + "\n"

@@ -49,4 +49,4 @@ def footnote(corpora: tuple[CorpusInfo, ...]) -> str:
     shown = [corpus for corpus in corpora if corpus.language in CORPORA]
     others = dict.fromkeys(CORPORA[str(corpus.language)] for corpus in shown if not corpus.is_papers)
     source = " The paper is Kuznetsov and Gurevych (2020)." if shown else ""
-    return source + (f" † From another corpus ({'; '.join(others)}), so not directly comparable." if others else "")
+    return source + (f" †From another corpus ({'; '.join(others)}), so not directly comparable." if others else "")

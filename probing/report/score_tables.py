@@ -53,7 +53,7 @@ def _beside_paper(results: Results, name: str, title: str, proto_roles: bool) ->
             records.append(record)
         caption = _INTERVALS + (" A is Proto-Agent and P is Proto-Patient." if proto_roles else "")
         if footnote := paper.footnote(corpora):
-            caption += f"{footnote} Its scores are one run of multilingual BERT."
+            caption += f"{footnote} The paper's scores are one run of multilingual BERT."
         yield table_of(slug(name, short), f"{title}: {short}", caption, records, "no such task was scored on dev")
 
 

@@ -76,7 +76,7 @@ def test_the_papers_tables_hold_our_values_and_its_own(report):
         ["instigation (A)", "1.12"],
         ["stationary (P)", "0.77"],
     ]
-    assert "† From another corpus (CoNLL-2009 with SemLink)" in text_of(report)
+    assert "†From another corpus (CoNLL-2009 with SemLink)" in text_of(report)
 
 
 def test_an_example_error_is_one_that_a_probe_made(report):
@@ -98,15 +98,15 @@ def test_a_corpus_that_may_not_be_quoted_leaves_no_word(tmp_path):
     shared = [text_of(report), *(path.read_text(encoding="utf-8") for path in tmp_path.glob("tables/*"))]
     shared += [pd.read_parquet(path).to_csv() for path in tmp_path.glob("figures/*.parquet")]
     assert not [word for word in WORDS for text in shared if word in text]
-    assert "Table 4. Task examples: en is not shown: the corpus may not be quoted" in text_of(report)
+    assert "Table 4. Task examples: en. Not shown: the corpus may not be quoted" in text_of(report)
     assert "†" not in text_of(report) and "synthetic" not in text_of(report)
 
 
 @pytest.mark.parametrize(
     ("planted", "statement"),
     [
-        ({"tasks": ()}, "Figure 2. Layer mixes: en is not shown: no such probe was trained"),
-        ({"tasks": ("spr.mine",), "layers": 2}, "Figure 3. Anchor map: en is not shown: it needs a trained target"),
+        ({"tasks": ()}, "Figure 2. Layer mixes: en. Not shown: no such probe was trained"),
+        ({"tasks": ("spr.mine",), "layers": 2}, "Figure 3. Anchor map: en. Not shown: it needs a trained target"),
         ({"tasks": ROLES[:2], "seeds": (7,), "sentences": 1, "variants": ("verb-groups",)}, "one seed gives no"),
     ],
 )
