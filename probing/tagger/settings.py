@@ -34,7 +34,7 @@ class TaggerSettings:
     groups: Mapping[str, Sequence[str]] | None = None  # group to VerbNet roles; None is `GROUPS`
     ood_genre: str | None = None  # held out where a corpus has no `ood` split; None is its smallest genre
     draws: int = 10  # of verbs, for `unseen-verbs`
-    seed: int = 1  # of those draws and of the bootstrap
+    seed: int = 1  # of those draws
 
     def __post_init__(self) -> None:
         for setting in self.settings:

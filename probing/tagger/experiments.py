@@ -1,0 +1,113 @@
+"""The paper's experiments, each as what to train on and what to tag."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from probing.tagger.propositions import Proposition
+from probing.tagger.settings import TaggerSettings
+from probing.tagger.trials import Recipe, Request, Trial
+
+_PLAIN, _MAPPED = Recipe("no-sense"), Recipe("no-sense", mapped=True)
+RECIPES = {
+    "sense": Recipe("sense"),
+    "no-sense": _PLAIN,
+    "no-filter": Recipe("no-sense", filtered=False),
+    "no-verb": Recipe("no-verb", filtered=False),
+    "seen-verbs": _PLAIN,  # comes with unseen-verbs: the same small taggers on the verbs that they know
+    "unseen-verbs": _PLAIN,
+    "mapped-gold": Recipe("sense", mapped=True),
+    "mapped-frequent": _MAPPED,
+    "in-domain": _PLAIN,  # comes with ood: the same tagger on the text that it knows
+    "ood": _PLAIN,
+    "mapped-ood": _MAPPED,  # comes with ood
+    "grouped": Recipe("no-sense", grouped=True),
+    "mapped-grouped": Recipe("no-sense", mapped=True, grouped=True),
+}
+BY_VERB = ("seen-verbs", "unseen-verbs")  # their intervals resample verbs, not sentences
+
+DRAWN_VERBS, TESTED_SHARE = 50, 5  # one drawn verb in five is tested
+LEAST_FREQUENCY = 10  # of a drawn verb in training, where enough verbs have it
+
+
+class Experiments:
+    """The trials of one comparison. `skipped` gives the reason for each setting that the corpus cannot support."""
+
+    def __init__(
+        self, propositions: Sequence[Proposition], formalisms: Sequence[str], options: TaggerSettings, genre: str | None
+    ) -> None:
+        """`genre` is held out for `ood`. Without one, `ood` needs a split of that name."""
+        self._formalisms, self._options = formalisms, options
+        self._propositions = propositions
+        self.training = self._among("train")
+        self._last = "test" if self._among("test") else "dev"
+        self.skipped: dict[str, str] = {}
+
+        settings = [setting for setting in options.settings if setting not in ("unseen-verbs", "ood")]
+        roles = {label.role for proposition in self.training for _, label in proposition.gold["vn"]}
+        if roles.isdisjoint(options.group_of_role()):
+            reason = "none of the corpus's roles is in a group"
+            self.skipped = {setting: reason for setting in settings if RECIPES[setting].grouped}
+        requests = [
+            request
+            for setting in dict.fromkeys(settings)
+            for split in ("dev", "test")
+            for request in self._requests(setting, split, self._among(split))
+        ]
+        self.trials = [Trial(self.training, requests)]
+        if "ood" in options.settings:
+            if genre:
+                self._hold_out(genre)
+            elif self._among("ood"):
+                requests += self._shift("ood", self._among(self._last), self._among("ood"))
+            else:
+                self.skipped["ood"] = "the corpus has no propositions in an ood split, and no genres"
+        self.draws = list(self._draw_verbs()) if "unseen-verbs" in options.settings else []
+
+    def _among(self, *splits: str) -> list[Proposition]:
+        return [proposition for proposition in self._propositions if proposition.sentence.split in splits]
+
+    def _requests(self, setting: str, split: str, propositions: Iterable[Proposition]) -> list[Request]:
+        recipe, tagged = RECIPES[setting], tuple(propositions)
+        if not tagged or setting in self.skipped:
+            return []
+        formalisms = ["vn"] if recipe.mapped or recipe.grouped else self._formalisms
+        return [Request(setting, formalism, split, recipe, tagged) for formalism in formalisms]
+
+    def _shift(self, split: str, home: list[Proposition], away: list[Proposition]) -> list[Request]:
+        return [
+            *self._requests("in-domain", self._last if split == "ood" else split, home),
+            *self._requests("ood", split, away),
+            *self._requests("mapped-ood", split, away),
+        ]
+
+    def _hold_out(self, genre: str) -> None:
+        """Nothing of the genre is trained on, so all of it can be tested."""
+        away = [one for one in self._among("train", "dev", "test") if one.sentence.genre == genre]
+        training = [one for one in self.training if one.sentence.genre != genre]
+        home = [one for one in self._among(self._last) if one.sentence.genre != genre]
+        if away and training:
+            self.trials.append(Trial(training, self._shift("test", home, away)))
+        else:
+            self.skipped["ood"] = f"there are no propositions {'outside' if away else 'in'} the genre {genre}"
+
+    def _draw_verbs(self) -> Iterator[Trial]:
+        frequency = Counter(proposition.verb for proposition in self.training)
+        ranked = sorted(frequency, key=lambda verb: (-frequency[verb], verb))
+        pool = ranked[: max(DRAWN_VERBS, sum(count >= LEAST_FREQUENCY for count in frequency.values()))]
+        if len(pool) < TESTED_SHARE:
+            self.skipped["unseen-verbs"] = f"training has fewer than {TESTED_SHARE} verbs"
+            return
+        generator = np.random.default_rng(self._options.seed)
+        held, everywhere = self._among("dev", "test"), self._among("train", "dev", "test")
+        for _ in range(self._options.draws):
+            drawn = [pool[index] for index in generator.permutation(len(pool))[:DRAWN_VERBS]]
+            unknown, known = set(drawn[: len(drawn) // TESTED_SHARE]), set(drawn[len(drawn) // TESTED_SHARE :])
+            training = [one for one in self.training if one.verb in known]
+            trained = {id(one.sentence) for one in training}
+            unseen = (one for one in everywhere if one.verb in unknown and id(one.sentence) not in trained)
+            seen = (one for one in held if one.verb in known)
+            yield Trial(
+                training, self._requests("seen-verbs", "test", seen) + self._requests("unseen-verbs", "test", unseen)
+            )

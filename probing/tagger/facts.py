@@ -1,0 +1,125 @@
+"""What the tagger knows about a predicate and each of its candidates. `features` combines these facts."""
+
+from collections.abc import Hashable, Iterator
+
+from probing.tagger.candidates import Candidate, dependents_of, select_candidates
+from probing.tagger.propositions import Proposition, lemma_at
+from semlink.records import ROOT
+
+VERB_FACTS = frozenset({"verb", "verb_word", "verb_tag", "voice"})
+SENSE_FACTS = frozenset({"roleset", "vn_class", "fn_frame"})
+
+# Relations and tags of Universal Dependencies, of CoNLL-2009 English and of TIGER. A tree with other names still works.
+_MARKERS = {"case", "mark", "CP", "PM"}
+_MARKER_TAGS = {"IN", "TO", "APPR", "APPRART"}
+_AUXILIARIES = {"aux", "aux:pass", "cop"}
+_PARTICLES = {"compound:prt", "PRT", "SVP"}
+_SUBJECTS = {"nsubj", "nsubj:pass", "csubj", "csubj:pass", "expl", "SBJ", "SB"}
+_OBJECTS = {"obj", "iobj", "ccomp", "xcomp", "OBJ", "OPRD", "PRD", "OA", "DA"}
+_PARTICIPLES = {"VBN", "VVPP"}
+_PERFECT = {"have", "haben"}
+_HIDDEN = "\tverb"  # no word holds a tab
+
+Facts = dict[str, Hashable]
+
+
+def describe(proposition: Proposition) -> tuple[Facts, Iterator[tuple[int, Facts]]]:
+    """The facts of the proposition, then each candidate's position and facts."""
+    view = _View(proposition)
+    position, syntax = proposition.predicate.position, proposition.syntax
+    tag, auxiliaries = syntax.tags[position], view.auxiliaries()
+    passive = tag in _PARTICIPLES and not _PERFECT.intersection(auxiliaries[-1:])
+    revealing: Facts = {
+        "verb": proposition.verb,
+        "verb_word": proposition.sentence.words[position].lower(),
+        "verb_tag": tag,
+        "voice": "passive" if passive else "active",
+        "roleset": proposition.predicate.roleset,
+        "vn_class": proposition.predicate.vn_class,
+        "fn_frame": proposition.predicate.fn_frame,
+    }
+    candidates = select_candidates(syntax, view.dependents, position)
+    return revealing | view.clause(), ((candidate.position, view.candidate(candidate)) for candidate in candidates)
+
+
+class _View:
+    """The sentence with the predicate's form, lemma, tag and morphology blanked, so no fact made here can tell them."""
+
+    def __init__(self, proposition: Proposition) -> None:
+        words, syntax = proposition.sentence.words, proposition.syntax
+        self.predicate = proposition.predicate.position
+        self.heads, self.deprels, self.dependents = syntax.heads, syntax.deprels, dependents_of(syntax)
+        self.words = [word.lower() for word in words]
+        self.lemmas = [lemma_at(words, syntax, position) for position in range(len(words))]
+        self.tags, self.morphology = list(syntax.tags), list(syntax.features)
+        for column in (self.words, self.lemmas, self.tags, self.morphology):
+            column[self.predicate] = _HIDDEN
+            column.append("")  # what the index ROOT finds, and the word beyond either end
+
+    def lemmas_below(self, word: int, relations: set[str]) -> tuple[str, ...]:
+        return tuple(self.lemmas[below] for below in self.dependents[word] if self.deprels[below] in relations)
+
+    def frame(self, word: int) -> tuple[str, ...]:
+        relations = (self.deprels[below] for below in self.dependents[word])
+        return tuple(relation for relation in relations if relation in _SUBJECTS or relation in _OBJECTS)
+
+    def auxiliaries(self) -> tuple[str, ...]:
+        if self.deprels[self.predicate] in ("VC", "OC"):
+            return (self.lemmas[self.heads[self.predicate]],)
+        return self.lemmas_below(self.predicate, _AUXILIARIES)
+
+    def clause(self) -> Facts:
+        verb = self.predicate
+        relations = [self.deprels[below] for below in self.dependents[verb]]
+        return {
+            "auxiliary": (self.auxiliaries()[-1:], "aux:pass" in relations),  # voice, as far as the tree shows it
+            "verb_deprel": self.deprels[verb],
+            "verb_marker": self.lemmas_below(verb, _MARKERS),
+            "particle": self.lemmas_below(verb, _PARTICLES),
+            "frame": self.frame(verb),
+            "objects": tuple(sorted(_OBJECTS.intersection(relations))),
+            "subcategorisation": tuple(relations),
+            "governor": self.lemmas[self.heads[verb]],
+        }
+
+    def candidate(self, candidate: Candidate) -> Facts:
+        word, climb = candidate
+        top, below, lemmas, tags, deprels = climb[-1], self.dependents[word], self.lemmas, self.tags, self.deprels
+        rise, fall = tuple(deprels[step] for step in climb[:-1]), None if word == top else deprels[word]
+        if below and below[-1] > word and tags[word] in _MARKER_TAGS:  # a preposition that heads its phrase
+            marker, content = (lemmas[word],), next(dependent for dependent in below if dependent > word)
+        else:
+            marker, content = self.lemmas_below(word, _MARKERS), word
+        modifiers = self.dependents[content]
+        first, last = (modifiers[0], modifiers[-1]) if modifiers else (ROOT, ROOT)
+        siblings = self.dependents[top]
+        before = [sibling for sibling in siblings if sibling < word]
+        after = [sibling for sibling in siblings if sibling > word]
+        return {
+            "word": self.words[word],
+            "lemma": lemmas[content],
+            "suffix": self.words[content][-2:],
+            "tag": tags[word],
+            "content_tag": tags[content],
+            "morphology": self.morphology[content],
+            "deprel": deprels[word],
+            "marker": marker,
+            "path": (rise, fall),
+            "path_ends": (rise[:1], rise[-1:], fall),
+            "tag_path": (tuple(tags[step] for step in climb), word == top),
+            "height": (len(rise), word == top),
+            "side": (word < self.predicate, word < top),
+            "distance": abs(word - self.predicate).bit_length(),
+            "top": lemmas[top],
+            "top_frame": self.frame(top),
+            "nearer_subject": any(self.lemmas_below(step, _SUBJECTS) for step in climb[:-1]),
+            "dependents": tuple(sorted({deprels[dependent] for dependent in below})),
+            "first": lemmas[first],
+            "first_tag": tags[first],
+            "last": lemmas[last],
+            "word_before": self.words[word - 1],
+            "word_after": self.words[word + 1],
+            "sibling_before": deprels[before[-1]] if before else None,
+            "sibling_after": deprels[after[0]] if after else None,
+            "namesakes": tuple(any(deprels[other] == deprels[word] for other in side) for side in (before, after)),
+        }
