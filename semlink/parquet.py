@@ -34,8 +34,29 @@ def write_table(table: pa.Table | pd.DataFrame, path: Path) -> None:
     """Equal tables give equal bytes. Dictionary columns read back as plain ones."""
     if isinstance(table, pd.DataFrame):
         table = pa.Table.from_pandas(table, preserve_index=False)
-    with atomic_path(path) as partial, pq.ParquetWriter(partial, table.schema, store_schema=False) as writer:
+    with _writer(path, table.schema) as writer:
         writer.write_table(table.combine_chunks())
+
+
+def write_tables(tables: Mapping[str, pa.Table | pd.DataFrame], folder: Path) -> None:
+    for name, table in tables.items():
+        write_table(table, folder / f"{name}.parquet")
+
+
+def join_files(parts: Sequence[Path], path: Path) -> None:
+    """Write the rows of files that share their columns, a few at a time. A file without rows has no say in them."""
+    parts = [part for part in parts if pq.read_metadata(part).num_rows] or parts[:1]
+    with _writer(path, pq.read_schema(parts[0]).remove_metadata()) as writer:
+        for part in parts:
+            with pq.ParquetFile(part) as file:
+                for batch in file.iter_batches(batch_size=1 << 18):
+                    writer.write_batch(batch)
+
+
+@contextmanager
+def _writer(path: Path, schema: pa.Schema) -> Iterator[pq.ParquetWriter]:
+    with atomic_path(path) as partial, pq.ParquetWriter(partial, schema, store_schema=False) as writer:
+        yield writer
         writer.add_key_value_metadata({_VERSION_KEY: str(FORMAT_VERSION), _PROVENANCE_KEY: _provenance.get()})
 
 

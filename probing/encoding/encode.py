@@ -37,7 +37,9 @@ def encode(encoder: Encoder, texts: Iterable[Text], store: Store, label: str = "
             if batch[-1] is split[-1] or sum(part.nbytes for part in unsaved.values()) >= _SAVE_EVERY_BYTES:
                 if saving:
                     saving.result()
-                saving = writer.submit(store.write, encoder.layout, unsaved)
+                saving = writer.submit(
+                    store.write, encoder.layout, unsaved, pooling=encoder.pooling, device=encoder.device.type
+                )
                 unsaved = {}
         if saving:
             saving.result()

@@ -86,11 +86,11 @@ class Store:
                 self.folder,
             )
 
-    def write(self, layout: RowLayout, rows: Mapping[Text, np.ndarray]) -> None:
+    def write(self, layout: RowLayout, rows: Mapping[Text, np.ndarray], **notes: str) -> None:
         """Keep each text's rows. A text that is stored already is written over."""
         with self._lock():
             self._read_index()
-            self.layout = layout
+            self.layout, self.notes = layout, notes
             self._data.touch()
             with self._data.open("r+b") as file:
                 file.truncate(self._end * layout.row_bytes)  # whatever an interrupted write left
@@ -152,10 +152,11 @@ class Store:
     def _read_index(self) -> None:
         """What a damaged index or a shortened data file no longer vouches for counts as never stored."""
         self.layout, self._generation = RowLayout(0, 0), 0
+        self.notes: dict[str, str] = {}  # how the vectors were made
         self.entries: dict[bytes, tuple[int, int]] = {}
         try:
             header, _, body = (self.folder / _INDEX).read_bytes().partition(b"\n")
-            layers, hidden_size, self._generation = json.loads(header)
+            layers, hidden_size, self._generation, self.notes = json.loads(header)
             self.layout = RowLayout(layers, hidden_size)
             on_disk = self._data.stat().st_size // self.layout.row_bytes
             listed = np.frombuffer(body, _ENTRY, len(body) // _ENTRY.itemsize).tolist()
@@ -165,7 +166,7 @@ class Store:
         self._end = max((start + count for start, count in self.entries.values()), default=0)
 
     def _write_index(self) -> None:
-        header = json.dumps([self.layout.layers, self.layout.hidden_size, self._generation])
+        header = json.dumps([self.layout.layers, self.layout.hidden_size, self._generation, self.notes])
         body = np.array([(key, *entry) for key, entry in self.entries.items()], _ENTRY)
         with atomic_path(self.folder / _INDEX) as partial:
             partial.write_bytes(header.encode() + b"\n" + body.tobytes())

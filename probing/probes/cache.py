@@ -1,6 +1,5 @@
 """Fits kept on disk under the key of what decides them, so that only new probes are trained."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, astuple
@@ -25,8 +24,8 @@ def fit_all(
     device: str,
     label: str,
     again: bool = False,
-) -> dict[Experiment, Fit]:
-    """A fit for each experiment that has a probe. Those in `folder` under `version` are reused, unless `again`."""
+) -> tuple[dict[Experiment, Fit], int]:
+    """A fit for each experiment that has a probe, and how many were trained. `again` ignores `folder`'s fits."""
     paths = {
         experiment: folder / f"{fingerprint(version, store.folder.name, probe.key, astuple(training))}.npz"
         for experiment in experiments
@@ -34,7 +33,6 @@ def fit_all(
     }
     fits = {} if again else {path: fit for path in set(paths.values()) if (fit := _load(path))}
     new = {path: experiment for experiment, path in paths.items() if path not in fits}
-    logging.getLogger("roleprobe").info("%s: training %d probes, reusing %d", label, len(new), len(fits))
     if new:
         from probing.device import reserve_device
         from probing.probes.train import train
@@ -49,7 +47,7 @@ def fit_all(
                     fits[probes[probe]] = fit
                     with atomic_path(probes[probe]) as partial, partial.open("wb") as file:
                         np.savez(file, **asdict(fit))
-    return {experiment: fits[path] for experiment, path in paths.items()}
+    return {experiment: fits[path] for experiment, path in paths.items()}, len(new)
 
 
 def _load(path: Path) -> Fit | None:

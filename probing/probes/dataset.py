@@ -40,6 +40,16 @@ class Dataset:
         ]
         return cls(task, rows, texts, text_of_row)
 
+    def sentences(self) -> list[tuple[str, Text]]:
+        """Each of `texts` with its id."""
+        return list(
+            zip(
+                self.rows["sentence_id"].iloc[np.unique(self.text_of_row, return_index=True)[1]],
+                self.texts,
+                strict=True,
+            )
+        )
+
     @property
     def is_regression(self) -> bool:
         return pd.api.types.is_float_dtype(self.rows["label"])

@@ -1,0 +1,42 @@
+"""The SHA-256 of a file, remembered for as long as the file cannot have changed."""
+
+import hashlib
+import time
+from contextlib import suppress
+from pathlib import Path
+
+_WORTH_SAVING_BYTES = 8 << 20
+_SETTLED_NANOSECONDS = 2 * 10**9  # a second change within one tick of a coarse file system leaves the dates as they are
+
+
+class Digests:
+    """Unlike the modification time, the change time cannot be set back, so it is part of what is remembered."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._known: dict[str, str] = {}
+
+    def of(self, path: Path) -> str | None:
+        """None for a file that is absent."""
+        if not path.is_file():
+            return None
+        status = path.stat()
+        stamp = "-".join(
+            map(str, (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+        )
+        if stamp in self._known:
+            return self._known[stamp]
+        note = self._folder / f"{status.st_dev}-{status.st_ino}"
+        is_large = status.st_size >= _WORTH_SAVING_BYTES
+        settled = time.time_ns() - status.st_ctime_ns > _SETTLED_NANOSECONDS
+        digest, _, noted_stamp = (note.read_text() if is_large and note.is_file() else "").partition(" ")
+        if noted_stamp != stamp:
+            with path.open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256").hexdigest()
+            if is_large and settled:
+                with suppress(OSError):  # no workspace yet, or a full one; the note only saves time
+                    self._folder.mkdir(exist_ok=True)
+                    note.write_text(f"{digest} {stamp}")
+        if settled:
+            self._known[stamp] = digest
+        return digest

@@ -1,0 +1,115 @@
+"""The jobs that cover a whole study: its tables, figures and report."""
+
+import json
+from collections import defaultdict
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from pipeline.job import Job
+from pipeline.receipt import Receipt
+from pipeline.run import Run
+from pipeline.study_file import BUILT_IN
+from probing.overview import AnchorSettings, CorpusInfo, Overview
+
+
+def _overview(run: Run) -> Overview:
+    corpora = tuple(
+        CorpusInfo(name, run.roles(name), own.quote, own.language, own.note, own.is_papers)
+        for name, own in run.study.corpora.items()
+    )
+    return Overview(run.name, run.study.synthetic, corpora, tuple(run.study.encoders), tuple(run.study.seeds))
+
+
+class _Collect(Job):
+    """Joins the tables of equal name that its upstream jobs wrote."""
+
+    def settings(self) -> dict[str, Any]:
+        return {"order": [job.name for job in self.needs]}
+
+    def build(self, out: Path) -> str:
+        from semlink.parquet import join_files, read_table, write_table
+
+        parts = defaultdict(list)
+        for job in self.needs:
+            for name in Receipt.read(job.private).outputs:
+                parts[Path(name).name].append(self.run.folder / name)
+        for name, paths in parts.items():
+            join_files(paths, out / "results" / name)
+        if "encoders.parquet" in parts:  # each corpus has described the same encoders
+            path = out / "results" / "encoders.parquet"
+            write_table(read_table(path).to_pandas().drop_duplicates("encoder"), path)
+        return ""
+
+
+class CollectProbes(_Collect):
+    stage = "TrainProbes"
+
+
+class CollectRoleSets(_Collect):
+    stage = "CompareRoleSets"
+
+
+class Analyse(Job):
+    stage = "TrainProbes"
+
+    def settings(self) -> dict[str, Any]:
+        return {"anchors": self.run.study.anchors.model_dump()}
+
+    def build(self, out: Path) -> str:
+        from probing.analysis.tables import analyse
+        from semlink.parquet import write_tables
+
+        anchors = self.run.study.anchors
+        tables = analyse(
+            self.run.folder, _overview(self.run), AnchorSettings(tuple(anchors.targets), tuple(anchors.anchors))
+        )
+        write_tables(tables, out / "results")
+        return "intervals, centres of gravity and anchors"
+
+
+class Plot(Job):
+    stage = "Plot"
+
+    def settings(self) -> dict[str, Any]:
+        return asdict(_overview(self.run))
+
+    def build(self, out: Path) -> str:
+        from probing.figures.plot import plot_all
+
+        plot_all(self.run.folder, _overview(self.run), out)
+        return f"{len(list(out.rglob('*.png')))} figures"
+
+
+class Report(Job):
+    stage = "Report"
+
+    def settings(self) -> dict[str, Any]:
+        return asdict(_overview(self.run))
+
+    def build(self, out: Path) -> str:
+        from probing.report.build import write_report
+
+        write_report(self.run.folder, replace(_overview(self.run), signature=self._signature()), out)
+        return f"one page and {len(list(out.rglob('*.tex')))} LaTeX tables"
+
+    def _signature(self) -> dict[str, str]:
+        """Taken from the receipts, which know what was used even if the software has been upgraded since."""
+        run = self.run
+        is_built_in = run.name in BUILT_IN and run.file.folder != run.file.path.parent
+        signature = {
+            "command": f"luigi --module pipeline BuildAll --study {run.name if is_built_in else run.file.path.name}"
+        }
+        receipts = {job: Receipt.read(job.private) for job in self.upstream()}
+        software = sorted({item for receipt in receipts.values() for item in receipt.software.items()})
+        signature["software"] = ", ".join(f"{name} {version}" for name, version in software)
+        for job, receipt in receipts.items():
+            assert receipt.ingredients
+            settings = {key: value for key, value in job.settings().items() if value is not None}
+            files = [
+                f"{path.name} sha256:{receipt.ingredients[f'file {key}'][:16]}" for key, path in job.sources().items()
+            ]
+            if not isinstance(job, _Collect | Plot) and (settings or files):
+                parts = [f"version {job.version}", *(f"{key} = {json.dumps(value)}" for key, value in settings.items())]
+                signature[job.name] = "; ".join(parts + files)
+        return signature

@@ -1,0 +1,28 @@
+"""Comparing role sets with a tagger on one corpus."""
+
+from pathlib import Path
+from typing import Any
+
+from pipeline.jobs.align import load_lexicon
+from pipeline.jobs.parse import CorpusJob
+
+
+class CompareRoleSets(CorpusJob):
+    stage = "CompareRoleSets"
+
+    def settings(self) -> dict[str, Any]:
+        return {"rolesets": self.run.study.rolesets.model_dump(), "provisional": self.options.provisional}
+
+    def build(self, out: Path) -> str:
+        from probing.tagger.study import compare_role_sets
+        from semlink.corpus import load_corpus
+        from semlink.parquet import write_tables
+
+        run = self.run
+        sentences = load_corpus(run.folder / "corpora" / self.corpus)
+        tables = compare_role_sets(
+            self.corpus, sentences, load_lexicon(run, self.corpus), run.study.rolesets.for_tagger()
+        )
+        write_tables(tables, self.working_file("", out))
+        settings = tables["rolesets"]["setting"].nunique()
+        return f"{settings} settings" if settings else "skipped, for the reasons in results/rolesets_notes.parquet"

@@ -1,0 +1,30 @@
+"""Removing the outputs of jobs that have left the study."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pipeline.job import Job, job_lock
+from pipeline.receipt import RECEIPT, Receipt, clear_folder
+from pipeline.run import Run
+
+
+class Tidy(Job):
+    stage = "Tidy"
+
+    def __init__(self, run: Run, jobs: Sequence[Job]) -> None:
+        super().__init__(run)
+        self._current = {self.private, *(job.private for job in jobs)}
+
+    def damage(self) -> str | None:
+        return "it holds outputs of what has left the study" if self._departed() else None
+
+    def build(self, out: Path) -> str:
+        departed = self._departed()
+        for folder in departed:
+            with job_lock(folder):
+                Receipt.read(folder).remove_outputs(self.run.folder, self.run.digests)
+                clear_folder(folder)
+        return "removed the outputs of what has left the study" if departed else ""
+
+    def _departed(self) -> list[Path]:
+        return [path.parent for path in self.private.parent.glob(f"*/{RECEIPT}") if path.parent not in self._current]
