@@ -1,5 +1,6 @@
 """Source files as numbered lines, and archives as members in memory, both within limits."""
 
+import gzip
 import io
 import tarfile
 import zipfile
@@ -49,7 +50,7 @@ def decode_lines(file: IO[bytes], name: Path | str) -> Iterator[tuple[int, str]]
 
 
 def read_members(archive: Path, pattern: str) -> Iterator[tuple[str, bytes]]:
-    """The names and contents of the files in a zip or tar archive that match `pattern`. Nothing is extracted."""
+    """The names and contents of the files in a zip or tar.gz archive that match `pattern`. Nothing is extracted."""
 
     def wanted(name: str) -> bool:
         return fnmatchcase(name, pattern) and not PurePosixPath(name).name.startswith("._")
@@ -65,16 +66,17 @@ def read_members(archive: Path, pattern: str) -> Iterator[tuple[str, bytes]]:
                                 yield entry.filename, content.read(entry.file_size + 1)
                 return
             file.seek(0)
-            with tarfile.open(fileobj=file) as tarred:
-                size = 0
+            # Unpacked whole, because tarfile stops before the checksum at the end.
+            unpacked = gzip.GzipFile(fileobj=file).read(MAX_UNPACKED_BYTES + 1)
+            _check_size(len(unpacked), archive)
+            with tarfile.open(fileobj=io.BytesIO(unpacked), mode="r:") as tarred:
+                _check_size(sum(member.size for member in tarred), archive)  # sparse members grow when read
                 for member in tarred:
-                    size += member.size + tarfile.BLOCKSIZE
-                    _check_size(size, archive)
                     if member.isfile() and wanted(member.name) and (stream := tarred.extractfile(member)):
                         yield member.name, stream.read()
         # zipfile raises RuntimeError for an encrypted member and ValueError for some broken headers.
         except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
-            problem = "this is not a whole, readable zip or tar archive"
+            problem = "this is not a whole, readable zip or tar.gz archive"
             raise InputError(problem, "Delete it and download it again.", archive) from None
 
 

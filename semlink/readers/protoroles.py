@@ -32,7 +32,7 @@ SCHEMA = pa.schema(
     }
 )
 _SPLITS = ("train", "dev", "test")
-_ARCHIVES = (".gz", ".tgz", ".tar", ".zip")
+_ARCHIVES = (".gz", ".tgz", ".zip")
 _SPR1_COLUMNS = ("Split", "Sentence.ID", "Pred.Token", "Arg", "Roleset", "Property", "Response")
 _SPR1_SENTENCE = re.compile(r"(\d{1,4})_(\d{1,9})")
 _UDS_PAIR = re.compile(r"(ewt-(train|dev|test)-(\d{1,9}))-semantics-pred-(\d{1,9})%%\1-semantics-arg-(\d{1,9})")

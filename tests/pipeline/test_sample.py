@@ -1,0 +1,61 @@
+from collections import Counter
+
+import pytest
+
+from pipeline.sample import DATA
+from pipeline.sample.files import write_sample
+from semlink.labelling import label_corpus
+from semlink.ledger import build_ledger
+from semlink.lexicon import Lexicon
+from semlink.mapfiles import MapFiles
+from semlink.maps import parse_maps
+from semlink.ratings import place_ratings
+from semlink.readers import SplitFiles, read_corpus
+from semlink.readers.nli import read_pairs
+from semlink.readers.protoroles import read_ratings
+from semlink.records import SPLITS
+from tasks.datasets import build_datasets
+
+
+@pytest.fixture(scope="module")
+def english():
+    names = ("vnpbMappings", "VNC-FNF.s", "VN-FNRoleMapping.txt", "instances.okay")
+    lexicon = Lexicon.from_tables(parse_maps(MapFiles(*(DATA / "semlink" / name for name in names))))
+    splits = [SplitFiles(split, DATA / f"en/{split}.txt", DATA / f"en/{split}.source_ids") for split in SPLITS]
+    return label_corpus(read_corpus("conll2009", splits), lexicon, "instances", None)
+
+
+def test_the_shipped_files_are_what_the_grammar_writes(tmp_path):
+    def contents(folder):
+        return {p.relative_to(folder): p.read_text(encoding="utf-8") for p in folder.rglob("*") if p.is_file()}
+
+    write_sample(tmp_path)
+    assert contents(tmp_path) == contents(DATA), "run `python -m pipeline.sample`"
+
+
+def test_english_gives_twenty_datasets_that_agree_with_the_ledger(english):
+    ratings = place_ratings(read_ratings("spr1", DATA / "en/spr.tsv"), english.sentences)
+    pairs = read_pairs("snli", {split: DATA / f"en/nli-{split}.tsv" for split in ("train", "dev")})
+    built = {b.task: b for b in build_datasets(english.sentences, has_roles=True, ratings=ratings, pairs=pairs)}
+    assert [dataset.skipped for dataset in built.values()] == [None] * 20
+    ledger = build_ledger(english.sentences, has_roles=True, provisional=True).to_pylist()
+    probed = {row["split"]: row["count"] for row in ledger if (row["unit"], row["reason"]) == ("argument", "probed")}
+    assert Counter(built["role.pb"].table["split"].to_pylist()) == probed
+    assert set(probed) == set(SPLITS)
+
+
+def test_english_has_the_hard_cases(english):
+    predicates = [(sentence, p) for sentence in english.sentences for p in sentence.predicates]
+    offsets = {p.semlink_terminal - p.position for _, p in predicates if p.semlink_terminal is not None}
+    assert min(offsets) < 0 < max(offsets)
+    assert (
+        {p.roleset for _, p in predicates if p.is_verb} >= {p.roleset for _, p in predicates if not p.is_verb} != set()
+    )
+    assert len({s.gold.lemmas[p.position] for s, p in predicates if p.is_complete and s.split == "train"}) >= 50
+    assert {"ambiguous", "no-candidate"} <= set(english.tables["instances"]["status"].to_pylist())
+    assert {case.kind for case in english.cases} == {"instance", "roleset"}
+
+
+def test_german_has_the_word_and_role_tasks():
+    german = read_corpus("sr3de", [SplitFiles(split, DATA / f"de/PB/sr3de_{split}.conll") for split in SPLITS[:3]])
+    assert sum(built.table is not None for built in build_datasets(german, has_roles=True)) == 8
