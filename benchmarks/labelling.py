@@ -65,14 +65,17 @@ def complete_arguments(corpus: Sequence[Sentence]) -> int:
 
 
 def zip_rule(corpus: Sequence[Sentence], lexicon: Lexicon) -> Iterator[tuple[Sentence, Predicate, Annotation]]:
-    """The paper's pairing as we read it: within a sentence, the nth instance of a roleset goes on its nth predicate."""
-    queues = defaultdict(list)
-    for annotation in sorted(lexicon.annotations, key=lambda annotation: annotation.instance.terminal):
-        queues[annotation.instance.sentence_id, annotation.instance.roleset].append(annotation)
+    """The paper's pairing as we read it: keep the rolesets that both sides have, and pair what is left in order."""
+    by_sentence = defaultdict(list)
+    for annotation in lexicon.annotations:
+        by_sentence[annotation.instance.sentence_id].append(annotation)
     for sentence in corpus:
-        for predicate in sentence.predicates:
-            if predicate.is_verb and (queue := queues[sentence.id, predicate.roleset or ""]):
-                yield sentence, predicate, queue.pop(0)
+        annotations = by_sentence[sentence.id]
+        shared = {a.instance.roleset for a in annotations} & {p.roleset for p in sentence.predicates}
+        predicates = [predicate for predicate in sentence.predicates if predicate.roleset in shared]
+        kept = [annotation for annotation in annotations if annotation.instance.roleset in shared]
+        for predicate, annotation in zip(predicates, kept, strict=False):
+            yield sentence, predicate, annotation
 
 
 def kept_by_paper(predicate: Predicate, annotation: Annotation) -> bool:

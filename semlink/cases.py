@@ -66,7 +66,8 @@ def _instance_case(item: Placed) -> Case:
         f"{instance.terminal + 1}: class={instance.vn_class} frame={instance.frame} {labels}"
     )
     candidates = [Candidate(f"word={p.position + 1}", _describe(sentence, p)) for p in offered]
-    marks = {predicate.position: f"word={predicate.position + 1}" for predicate in offered}
+    marks = {i: "not a predicate" for i, lemma in enumerate(sentence.gold.lemmas) if lemma == instance.lemma}
+    marks |= {predicate.position: f"word={predicate.position + 1}" for predicate in offered}
     return Case(instance.case, "instance", max(gains, default=0), reason, _marked(sentence, marks), candidates)
 
 

@@ -15,7 +15,7 @@ _NO_DECISION = Decision()
 
 def combine(general: Decision | None, specific: Decision | None) -> Decision:
     """An instance's decision beats its roleset's, item by item."""
-    if specific is None or not specific.gives_labels:
+    if specific is None:
         return general or _NO_DECISION
     if general is None or general.reject:
         return specific

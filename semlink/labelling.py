@@ -17,6 +17,7 @@ from semlink.overrides import Overrides, read_overrides
 from semlink.placing import REJECTED, Placed, check_source_ids, outcome_table, place_instances
 from semlink.records import Argument, Predicate, Sentence
 from semlink.roles import NO_FRAME
+from semlink.stale import check_decisions
 
 ROLE_SOURCES = ("instances", "maps", "instances+maps", "none", "given")
 
@@ -64,7 +65,7 @@ def label_corpus(
             'Give `source_ids` that read like wsj_0001.mrg:0, or set roles = "maps".',
         )
     _label_predicates(corpus, placed, Labeller(lexicon), roles, decided)
-    _check_decisions(decided, corpus, placed, lexicon)
+    check_decisions(decided, corpus, placed, lexicon)
     tables = {"instances": outcome_table(lexicon.annotations, placed)} if roles != "maps" else {}
     return Labelled(corpus, tables, list_cases(corpus, placed, lexicon))
 
@@ -114,39 +115,3 @@ def _label_predicates(
                 predicate.status = MAPPED if predicate.vn_class or predicate.fn_frame else NO_MAP
             else:
                 predicate.status = AMBIGUOUS if key in suitors else NO_INSTANCE
-
-
-def _check_decisions(
-    decided: Overrides, corpus: Sequence[Sentence], placed: Sequence[Placed], lexicon: Lexicon
-) -> None:
-    """A decision that reached nothing must not pass for one that was followed."""
-    if not decided.decisions:
-        return
-    arguments: dict[str, set[str | None]] = defaultdict(set)
-    for predicate in (p for sentence in corpus for p in sentence.predicates if p.is_verb and p.roleset):
-        known = arguments[(predicate.roleset or "").lower()]
-        if not known:
-            known.update(pb for claim in lexicon.class_claims(predicate.roleset or "") for pb in claim.labels)
-        known.update(argument.pb for argument in predicate.numbered)
-    instances = {item.annotation.instance.case.lower(): item for item in placed}
-    for case, decision in decided.decisions.items():
-        if item := instances.get(case):
-            target = next((p for p in item.sentence.predicates if p.position == item.placement.position), None)
-            if target is None and decision.gives_labels:
-                raise decided.fault(decision, f"{case} is on no predicate", "Add word=N to say which word it is.")
-            known = {argument.pb for argument in target.numbered} if target else set()
-        elif case in arguments:
-            if decision.word is not None:
-                raise decided.fault(decision, f"word= places an instance, and {case} is a roleset")
-            known = arguments[case]
-        elif "@" in case:
-            why = (
-                "is no SemLink instance of this corpus's sentences"
-                if placed
-                else "is an instance, and this corpus uses none"
-            )
-            raise decided.fault(decision, f"{case} {why}")
-        else:
-            raise decided.fault(decision, f"no verb of this corpus has the roleset {case!r}")
-        if unknown := sorted(decision.roles.keys() - known):
-            raise decided.fault(decision, f"{case} has no argument {unknown[0]} in this corpus")

@@ -146,6 +146,7 @@ class Lexicon(Mapping[str, Entry]):
         claims = self.frame_claims(roleset, vn_class, roles)
         chosen = [claim.name for claim in claims if claim.source == USAGE]
         names = [frame] if frame else chosen or list(dict.fromkeys(claim.name for claim in claims))
+        usual = self.choose_roles(roleset).labels
         options = []
         for name in names if frame != NO_FRAME else ():
             own = [claim for claim in claims if claim.name == name]
@@ -155,8 +156,11 @@ class Lexicon(Mapping[str, Entry]):
                 if claim.source == FRAME_FILES
                 for pb, fn in claim.labels.items()
             }
-            found |= self._through_roles(vn_class, name, roles) if vn_class else {}
+            through_roles = self._through_roles(vn_class, name, roles) if vn_class else {}
+            found |= through_roles
             found |= {pb: (fn, USAGE) for claim in own if claim.source == USAGE for pb, fn in claim.labels.items()}
+            # The instances' element went with the usual role, so it yields where the role is another.
+            found |= {pb: label for pb, label in through_roles.items() if roles[pb] != usual.get(pb)}
             labels, sources = ({pb: found[pb][part] for pb in sorted(found)} for part in (0, 1))
             if labels:
                 options.append(Choice(name, labels, sources, frozenset(() if frame or chosen else labels)))

@@ -53,16 +53,13 @@ def _read_cells(path: Path) -> Iterator[tuple[int, str, str]]:
     lines = [line for _, line in read_lines(path)]
     start, delimiter, header = _find_header(lines, path)
     case, decision = (header.index(name) for name in _COLUMNS)
-    reader = csv.reader((line + "\n" for line in lines[start:]), delimiter=delimiter, strict=True)
+    reader = csv.reader(
+        (line + "\n" for line in lines[start:]), delimiter=delimiter, strict=True, skipinitialspace=True
+    )
     row = start + 1
     try:
         for cells in reader:
-            if any(
-                part.count(delimiter) >= len(header) - 1
-                for cell in cells
-                if delimiter == "\t"
-                for part in cell.split("\n")[1:]
-            ):
+            if any(part.count(delimiter) >= len(header) - 1 for cell in cells for part in cell.split("\n")[1:]):
                 raise csv.Error("a cell runs over the next rows")
             padded = [cell.strip() for cell in cells] + [""] * len(header)
             # Unquoted, the semicolon of A0=Agent;Donor pushes the rest of its row one column along.
