@@ -112,6 +112,8 @@ def _build_property(name: str, rated: RatedSentences | None) -> Built:
     rows, unplaced = rated.rows(SPR_TASKS[name])
     if not len(rows.label) and not unplaced:
         return Built(name, None, f"the ratings do not include the property {SPR_TASKS[name]}")
+    if not len(rows.label):
+        return Built(name, None, "no rating falls on the corpus (SPR1 needs its `source_ids`)", dict(unplaced))
     return _finish(name, rated.pool, rows, dropped=unplaced)
 
 
@@ -153,5 +155,5 @@ def _finish(
     if empty := [split for split in needs if split not in splits]:
         return Built(name, None, f"the {empty[0]} split has no example", dict(+counts))
     if len(frequencies) == 1:
-        return Built(name, None, f"the train split has only one label ({frequencies[0][1]})", dict(+counts))
+        return Built(name, None, "the train split has only one label", dict(+counts))
     return Built(name, pool.table(rows), None, dict(+counts))

@@ -37,8 +37,9 @@ class Grammar:
     def __init__(self, random: Random, nouns: Mapping[str, str]) -> None:
         self.random, self.nouns = random, nouns
         self.senses = lexicon.senses()
-        # Every fifth sense is common, so that verbs differ in how often they are seen.
-        self.weights = [4 if number % 5 == 0 else 1 for number in range(len(self.senses))]
+        # The disputed senses and every fifth are common, so that verbs differ in how often they are seen.
+        disputed = {roleset for roleset, _ in lexicon.DISPUTED}
+        self.weights = [4 if n % 5 == 0 or s.roleset in disputed else 1 for n, s in enumerate(self.senses)]
         self.events: list[Event] = []
         self.used: set[str] = set()
 

@@ -110,7 +110,7 @@ def test_a_word_without_a_lemma_is_no_lexical_unit():
     [
         ("role.pb", CORPUS[:3], True, "dev split has no example"),
         ("pos", CORPUS[:1], True, "no verb has its roles"),
-        ("pos", [flat("train", "a", ["a", "b"]), flat("dev", "a", ["c"])], False, "only one label (X)"),
+        ("pos", [flat("train", "a", ["a", "b"]), flat("dev", "a", ["c"])], False, "only one label"),
         ("role.pb", [flat("train", "a", ["a"])], False, "no verb predicate"),
         ("spr.volition", CORPUS, True, "`spr`"),
         ("nli", CORPUS, True, "`nli`"),
@@ -142,6 +142,7 @@ def test_proto_roles_use_their_own_splits_and_any_sentence():
     ]
     assert built.dropped == {"sentence-not-in-corpus": 1}
     assert "do not include" in build("spr.created", ratings=table).skipped
+    assert "`source_ids`" in build("spr.volition", ratings=table[-1:]).skipped
 
 
 def test_pairs_need_no_dev_split():
