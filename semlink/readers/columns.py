@@ -100,7 +100,7 @@ def read_blocks(path: Path, layout: Layout) -> Iterator[Block]:
     block = Block(path, layout, {})
     comments: dict[str, str | None] = {}
     for number, line in read_lines(path):
-        line = line.strip(" \t")
+        line = line.rstrip(" \t").lstrip(" ")
         if not line or line.isspace():
             continue
         if line[0] == "#":

@@ -5,9 +5,11 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from statistics import fmean
 from typing import Any
+from unicodedata import normalize
 
 import pyarrow as pa
 
@@ -142,8 +144,10 @@ def _split(name: str) -> str:
     return name.lower()
 
 
+@lru_cache(maxsize=256)
 def _property(name: str) -> str:
-    name = _text(name).lower()
+    """One spelling, since a task would pass over another: the paper writes `change.of.state`."""
+    name = _text("_".join(re.findall(r"[^\W_]+", normalize("NFKC", name).lower())))
     return _SPR1_SPELLING.get(name, name)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
+from unicodedata import normalize
 
 from semlink.errors import InputError
 from semlink.readers import conll2009
@@ -33,7 +34,7 @@ def read(files: SplitFiles) -> Iterator[Sentence]:
         for formalism, block in zip(_SOURCE_FIELDS, blocks[1:], strict=True):
             parallel = conll2009.parse_sentence(block, files.split, number, spell=str)
             for position, (ours, theirs) in enumerate(zip_longest(sentence.words, parallel.words)):
-                if ours != theirs:
+                if ours != theirs and normalize("NFC", ours or "") != normalize("NFC", theirs or ""):
                     problem = f"word {position + 1} of the sentence is {theirs!r} here and {ours!r} in {files.path}"
                     raise block.error(problem, min(position, len(block.rows) - 1), _PARALLEL)
             _merge(sentence, parallel, formalism)

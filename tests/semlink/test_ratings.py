@@ -53,6 +53,12 @@ def test_spr1_is_aligned_and_keeps_its_own_splits(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("spelling", ["change_of_state", "Change.of.state", "change of state."])
+def test_a_property_has_one_spelling(spelling, tmp_path):
+    table = read_ratings("spr1", write(tmp_path / "spr.tsv", SPR1.replace("volition", spelling)))
+    assert set(table["property"].to_pylist()) == {"change_of_state"}
+
+
 def test_a_rating_is_not_put_on_one_of_two_words_with_its_label(tmp_path):
     sentences = read("conll2009", tmp_path)
     sentences[0].predicates[0].arguments[2].pb = "A0"

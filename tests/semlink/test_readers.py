@@ -63,6 +63,11 @@ def test_sr3de_joins_three_files_and_keeps_their_spelling(tmp_path):
     assert sentence.predicates == [Predicate(1, "kaufen.1", True, roles, "13.5.1", "Commerce_buy")]
 
 
+def test_sr3de_words_agree_however_their_accents_are_composed(tmp_path):
+    files = FILES["sr3de"] | {"VN/train.conll": FILES["sr3de"]["VN/train.conll"].replace("Ä", "A\u0308")}
+    assert read("sr3de", tmp_path / "decomposed", files) == read("sr3de", tmp_path)
+
+
 def test_sr3de_keeps_what_one_file_lacks(tmp_path):
     files = dict(FILES["sr3de"])
     files["PB/train.conll"] = files["PB/train.conll"].replace("A0", "_")

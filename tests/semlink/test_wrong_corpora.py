@@ -28,6 +28,7 @@ from tests.semlink.corpus_files import CONLL, FILES, UD, UP1, UP2, read, write
         ("conll2009", "train.txt", "4\ttoday", "5\ttoday", 4, "ID is 5 where 4"),
         ("conll2009", "train.txt", "4\ttoday", "4" * 5000 + "\ttoday", 4, "not an ID"),
         ("conll2009", "train.txt", "4\ttoday", "4\t", 4, "column 2 is empty"),
+        ("conll2009", "train.txt", "4\ttoday", "\t4", 4, "starts with '', which is not an ID"),
         ("conll2009", "train.txt", "AM-TMP", "A1|", 4, "empty role"),
         ("conll2009", "train.txt", "\t", "  ", 1, "no tabs"),
         ("conll2009", "train.ids", "wsj_9001.mrg:4", "", 1, "1 ids, but .* 2 sentences"),
