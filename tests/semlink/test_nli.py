@@ -55,6 +55,7 @@ def test_a_spreadsheets_export_reads_back(tmp_path_factory, rows, delimiter):
     [
         ("xnli", SOURCES["xnli"], None, "several languages.* de, en"),
         ("xnli", SOURCES["xnli"], "fr", "no pair has the language 'fr'.* de, en"),
+        ("xnli", 'language\tsentence1\tsentence2\tgold_label\nen\t"A 5"" nail."\tB\t-', "en", "quotes are doubled"),
         ("xnli", SOURCES["snli"], "en", ":1: .*'language'"),
         ("snli", SOURCES["xnli"], "en", ":2: the row's quotes"),
         ("snli", SOURCES["xnli"].replace('"', ""), None, "several languages"),
