@@ -95,11 +95,15 @@ def choose(scores: Sequence[dict[int, int]]) -> list[Placement]:
 
 def _scores(mention: Mention, sentence: Sentence) -> dict[int, int]:
     scores = {}
+    nouns = []
     for predicate in sentence.predicates:
         score = pair_score(mention, predicate, sentence.gold.lemmas[predicate.position])
         if score is not None:
-            doubtful = not predicate.is_verb and _has_unmarked_verb(sentence, mention.lemma)
-            scores[predicate.position] = min(score, 0) if doubtful else score
+            scores[predicate.position] = score
+            if not predicate.is_verb:
+                nouns.append(predicate.position)
+    if nouns and _has_unmarked_verb(sentence, mention.lemma):
+        scores |= {position: min(scores[position], 0) for position in nouns}
     return scores
 
 

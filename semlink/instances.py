@@ -16,7 +16,7 @@ from semlink.text import read_lines
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _POINTER = re.compile(r"\d+:\d+(?:[*,;]\d+:\d+)*")
-_LABEL = re.compile(r"(?:rel|LINK-[^=]+|ARGM(?:-[^=]+)?|ARG([0-9A])(?:-([^=]+))?)(?:=([^;=]*)(?:;([^;=]*))?)?", re.I)
+_LABEL = re.compile(r"(?:rel|LINK-[^=]+|ARGM(?:-[^=]+)?|ARG([0-9A])(?:-([^=]+))?)(?:=([\w-]*)(?:;([\w/-]*))?)?", re.I)
 _REMEDY = "A line reads: document sentence terminal gold lemma-v class frame roleset sense inflection arguments."
 
 

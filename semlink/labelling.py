@@ -59,7 +59,7 @@ def label_corpus(
     corpus = [_without_labels(sentence) for sentence in sentences]
     placed = place_instances(corpus, lexicon.annotations, decided) if roles != "maps" else []
     check_source_ids(placed, id_files or {})
-    if roles == "instances" and not placed and any(p.is_verb for s in corpus if s.split != "ood" for p in s.predicates):
+    if roles != "maps" and not placed and any(p.is_verb for s in corpus if s.split != "ood" for p in s.predicates):
         raise InputError(
             f"no SemLink instance is about a sentence of this corpus, whose first id is {corpus[0].id!r}",
             'Give `source_ids` that read like wsj_0001.mrg:0, or set roles = "maps".',

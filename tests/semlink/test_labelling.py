@@ -94,9 +94,10 @@ def test_shifted_source_ids_are_refused(tmp_path, first_shifted):
     assert caught.value.path == tmp_path / "ids"
 
 
-def test_ids_that_no_instance_has_are_refused(lexicon):
+@pytest.mark.parametrize("roles", ["instances", "instances+maps"])
+def test_ids_that_no_instance_has_are_refused(lexicon, roles):
     with pytest.raises(InputError, match="no SemLink instance"):
-        label_corpus([replace(s, id=s.id.removeprefix("toy")) for s in small_corpus()], lexicon, "instances")
+        label_corpus([replace(s, id=s.id.removeprefix("toy")) for s in small_corpus()], lexicon, roles)
 
 
 def ledger(corpus, **settings):

@@ -65,6 +65,7 @@ def test_ordinary_forms_give_the_clean_result(tmp_path, save):
         ("instances", INSTANCES.replace(" 2 1 ", " ² 1 "), 3, "not two numbers"),
         ("instances", INSTANCES.replace(" null ", " ", 1), 1, "a field is missing"),
         ("instances", INSTANCES.replace("ARG2-to", "AGR2"), 2, "not a label"),
+        ("instances", INSTANCES.replace("Reason", "Reason\x1b[0m"), 4, "not a label"),
         ("instances", INSTANCES.replace("3:1-ARGM", "3-ARGM"), 3, "not an argument"),
         ("pb_vn2", '{\n"a.01": ', 2, "malformed JSON"),
         ("pb_vn2", '{"a\\ud800.01": {"1": {}}}', None, "malformed JSON"),
