@@ -6,7 +6,8 @@ from probing.tagger.candidates import Candidate, dependents_of, select_candidate
 from probing.tagger.propositions import Proposition, lemma_at
 from semlink.records import ROOT
 
-VERB_FACTS = frozenset({"verb", "verb_word", "verb_tag", "voice"})
+# Voice rests on the predicate's tag, and function on voice.
+VERB_FACTS = frozenset({"verb", "verb_word", "verb_tag", "voice", "function"})
 SENSE_FACTS = frozenset({"roleset", "vn_class", "fn_frame"})
 
 # Relations and tags of Universal Dependencies, of CoNLL-2009 English and of TIGER. A tree with other names still works.
@@ -16,6 +17,8 @@ _AUXILIARIES = {"aux", "aux:pass", "cop"}
 _PARTICLES = {"compound:prt", "PRT", "SVP"}
 _SUBJECTS = {"nsubj", "nsubj:pass", "csubj", "csubj:pass", "expl", "SBJ", "SB"}
 _OBJECTS = {"obj", "iobj", "ccomp", "xcomp", "OBJ", "OPRD", "PRD", "OA", "DA"}
+_DIRECT = {"obj", "OBJ", "OA"}
+_RELATIVES = {"that", "which", "who"}
 _PARTICIPLES = {"VBN", "VVPP"}
 _PERFECT = {"have", "haben"}
 _HIDDEN = "\tverb"  # no word holds a tab
@@ -39,20 +42,21 @@ def describe(proposition: Proposition) -> tuple[Facts, Iterator[tuple[int, Facts
         "fn_frame": proposition.predicate.fn_frame,
     }
     candidates = select_candidates(syntax, view.dependents, position)
-    return revealing | view.clause(), ((candidate.position, view.candidate(candidate)) for candidate in candidates)
+    described = ((candidate.position, view.candidate(candidate, passive)) for candidate in candidates)
+    return revealing | view.clause(), described
 
 
 class _View:
-    """The sentence with the predicate's form, lemma, tag and morphology blanked, so no fact made here can tell them."""
+    """The sentence with the predicate's form, lemma, tag and morphology blanked, so that no fact can tell them."""
 
     def __init__(self, proposition: Proposition) -> None:
         words, syntax = proposition.sentence.words, proposition.syntax
         self.predicate = proposition.predicate.position
         self.heads, self.deprels, self.dependents = syntax.heads, syntax.deprels, dependents_of(syntax)
-        self.words = [word.lower() for word in words]
+        self.forms, self.words = list(words), [word.lower() for word in words]
         self.lemmas = [lemma_at(words, syntax, position) for position in range(len(words))]
         self.tags, self.morphology = list(syntax.tags), list(syntax.features)
-        for column in (self.words, self.lemmas, self.tags, self.morphology):
+        for column in (self.forms, self.words, self.lemmas, self.tags, self.morphology):
             column[self.predicate] = _HIDDEN
             column.append("")  # what the index ROOT finds, and the word beyond either end
 
@@ -82,14 +86,24 @@ class _View:
             "governor": self.lemmas[self.heads[verb]],
         }
 
-    def candidate(self, candidate: Candidate) -> Facts:
+    def function(self, candidate: Candidate, marker: tuple[str, ...], passive: bool) -> Hashable:
+        """What the candidate would be in a plain active clause, so that a verb's constructions share what is learnt."""
+        word, climb = candidate
+        deprel, own = self.deprels[word], len(climb) == 1
+        if own and deprel not in _SUBJECTS:
+            return "subject" if passive and marker == ("by",) else marker or ("object" if deprel in _DIRECT else deprel)
+        if not own and word != climb[-1] and deprel not in _SUBJECTS | _DIRECT:
+            return "outside"
+        subject_taken = not own and not _RELATIVES.issuperset(self.lemmas_below(self.predicate, _SUBJECTS))
+        return "object" if passive or subject_taken else "subject"
+
+    def candidate(self, candidate: Candidate, passive: bool) -> Facts:
         word, climb = candidate
         top, below, lemmas, tags, deprels = climb[-1], self.dependents[word], self.lemmas, self.tags, self.deprels
         rise, fall = tuple(deprels[step] for step in climb[:-1]), None if word == top else deprels[word]
+        marker, content = self.lemmas_below(word, _MARKERS), word
         if below and below[-1] > word and tags[word] in _MARKER_TAGS:  # a preposition that heads its phrase
             marker, content = (lemmas[word],), next(dependent for dependent in below if dependent > word)
-        else:
-            marker, content = self.lemmas_below(word, _MARKERS), word
         modifiers = self.dependents[content]
         first, last = (modifiers[0], modifiers[-1]) if modifiers else (ROOT, ROOT)
         siblings = self.dependents[top]
@@ -104,6 +118,11 @@ class _View:
             "morphology": self.morphology[content],
             "deprel": deprels[word],
             "marker": marker,
+            "function": self.function(candidate, marker, passive),
+            "shape": (self.forms[content][:1].isupper(), any(map(str.isdigit, self.forms[content]))),
+            "own_subject": self.lemmas_below(word, _SUBJECTS)[:1],
+            "own_auxiliary": self.lemmas_below(word, _AUXILIARIES)[:1],
+            "top_arguments": (bool(self.lemmas_below(top, _SUBJECTS)), bool(self.lemmas_below(top, _DIRECT))),
             "path": (rise, fall),
             "path_ends": (rise[:1], rise[-1:], fall),
             "tag_path": (tuple(tags[step] for step in climb), word == top),

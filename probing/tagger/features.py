@@ -29,9 +29,17 @@ TEMPLATES = (
     ("verb",), ("verb", "path"), ("verb", "deprel", "voice"), ("verb", "side", "voice"), ("verb", "marker"),
     ("verb", "lemma"), ("verb", "content_tag", "marker"), ("verb", "objects", "side", "voice"),
     ("verb", "particle", "deprel", "marker"), ("verb_word", "side"),
+    ("function", "objects"), ("function", "lemma"), ("function", "content_tag", "path_ends"),
+    ("verb", "function"), ("verb", "function", "objects"), ("verb", "function", "content_tag"),
+    ("verb", "function", "particle"), ("verb", "function", "lemma"),
+    ("shape", "marker"), ("own_subject", "marker", "deprel"), ("own_auxiliary", "marker", "tag"),
+    ("path", "top_arguments", "top"),
+    ("roleset", "function"), ("vn_class", "function"), ("fn_frame", "function"),
     ("roleset",), ("roleset", "deprel", "voice"), ("roleset", "side", "voice"), ("roleset", "marker"),
     ("vn_class", "deprel", "voice"), ("vn_class", "marker", "side"), ("fn_frame", "deprel", "voice", "marker"),
 )  # fmt: skip
+LEAST_COUNT = 2
+_LEXICAL = frozenset({"verb", "lemma", "word", *SENSE_FACTS})
 
 
 class Features:
@@ -82,22 +90,30 @@ class _Columns:
 
 
 class Vocabulary:
-    """The features that occur `least` times or more in the training rows, without those that tell a hidden fact."""
+    """The features that recur in the training rows, without those that tell a hidden fact.
 
-    def __init__(self, features: Features, rows: np.ndarray, hidden: frozenset[str], least: int) -> None:
+    A feature that names a word has the value 1, and any other has `syntax_value`. Many templates say much the same
+    about syntax, and a value below 1 keeps them from drowning what is known of the words.
+    """
+
+    def __init__(self, features: Features, rows: np.ndarray, hidden: frozenset[str], syntax_value: float = 1) -> None:
         self._features, self.size = features, 0
         self._numbers: dict[int, np.ndarray] = {}
         for column, template in enumerate(TEMPLATES):
             if hidden.isdisjoint(template):
                 values = features.values[:, column]
-                kept = np.flatnonzero(np.bincount(values[rows]) >= (least if template else 1))
+                kept = np.flatnonzero(np.bincount(values[rows]) >= (LEAST_COUNT if template else 1))
                 self._numbers[column] = np.full(values.max() + 1, -1, np.int32)
                 self._numbers[column][kept] = self.size + np.arange(len(kept))
                 self.size += len(kept)
+        lexical = [not _LEXICAL.isdisjoint(TEMPLATES[column]) for column in self._numbers]
+        self._values = np.where(lexical, 1, syntax_value).astype(np.float32)
 
     def matrix(self, rows: np.ndarray) -> csr_array:
         values = self._features.values
         cells = np.stack([numbers[values[rows, column]] for column, numbers in self._numbers.items()], axis=1)
         known = cells >= 0
         starts = np.concatenate([[0], known.sum(axis=1).cumsum()]).astype(np.int32)
-        return csr_array((np.ones(starts[-1], np.float32), cells[known], starts), shape=(len(rows), self.size))
+        return csr_array(
+            (np.broadcast_to(self._values, cells.shape)[known], cells[known], starts), shape=(len(rows), self.size)
+        )

@@ -1,7 +1,7 @@
 """The maximum-entropy Markov model: P(label | candidate, last label) = P(argument | candidate) P(label | both).
 
 The first factor does not depend on the role set, so all role sets share one `Finder`. The second, a `Labeller`, is
-trained on arguments only, which are a fifth of the candidates.
+trained on arguments only, which are a third of the candidates.
 """
 
 import warnings
@@ -21,8 +21,8 @@ from probing.tagger.propositions import Proposition, Tagging
 
 # Chosen on the development split of English EWT. Both solvers stop after a fixed number of passes.
 FINDER: dict[str, Any] = {"solver": "liblinear", "dual": True, "C": 0.5, "max_iter": 15}
-LABELLER: dict[str, Any] = {"solver": "saga", "C": 1.0, "max_iter": 12}
-LEAST_COUNT = 2
+LABELLER: dict[str, Any] = {"solver": "saga", "C": 4.0, "max_iter": 10}
+LABELLER_SYNTAX_VALUE = 0.4
 _CERTAIN = 20.0  # the log-odds of the only class that training has
 
 
@@ -47,7 +47,7 @@ class Finder:
             gold = dict(proposition.gold["pb"])
             found += [position in gold for position in features.positions(proposition)]
         self.argument_rows = rows[found]
-        self._vocabulary = Vocabulary(features, rows, self.hidden, LEAST_COUNT)
+        self._vocabulary = Vocabulary(features, rows, self.hidden)
         if all(found):
             self._weights = np.zeros(self._vocabulary.size)
             self._weights[0] = _CERTAIN  # the bias
@@ -87,10 +87,11 @@ class Labeller:
             sequences.append([label_at[word] for word in features.positions(proposition) if word in label_at])
         self.labels = sorted({label for sequence in sequences for label in sequence})
         number = {label: number for number, label in enumerate(self.labels)}
-        classes = np.array([number[label] for sequence in sequences for label in sequence])
-        last = [number.get(label, len(number)) for sequence in sequences for label in [None, *sequence][:-1]]
+        numbered = [[number[label] for label in sequence] for sequence in sequences]
+        classes = np.array([one for sequence in numbered for one in sequence])
+        last = [one for sequence in numbered for one in [len(number), *sequence][:-1]]
         history = csr_array(np.eye(len(number) + 1, dtype=np.float32))[last]
-        self._vocabulary = Vocabulary(features, finder.argument_rows, finder.hidden, LEAST_COUNT)
+        self._vocabulary = Vocabulary(features, finder.argument_rows, finder.hidden, LABELLER_SYNTAX_VALUE)
         matrix = hstack([self._vocabulary.matrix(finder.argument_rows), history], format="csr")
         weights = _fit(matrix, classes, LABELLER)
         self._weights, self._follow = weights[: self._vocabulary.size], weights[self._vocabulary.size :].astype(float)

@@ -12,12 +12,12 @@ from semlink.records import Sentence
 
 
 class Note(NamedTuple):
-    """`count` of `total`, or `text`."""
+    """`cases` of `total`, or `text`."""
 
     topic: str
     subject: str | None = None
     split: str | None = None
-    count: int | None = None
+    cases: int | None = None
     total: int | None = None
     text: str | None = None
 

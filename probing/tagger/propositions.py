@@ -62,7 +62,7 @@ def find_propositions(sentences: Iterable[Sentence]) -> list[Proposition]:
 
 def _gold(predicate: Predicate, formalism: str) -> Tagging:
     """Adjuncts are PropBank's in every role set. R-A0 takes the role of A0, and stays R-A0 if that has none."""
-    role_of = {argument.pb: getattr(argument, formalism) for argument in predicate.numbered}
+    role_of: dict[str | None, str] = {argument.pb: getattr(argument, formalism) for argument in predicate.numbered}
     tagging = []
     for argument in sorted(predicate.arguments, key=lambda argument: argument.position):
         if argument.pb is None:

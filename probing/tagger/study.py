@@ -37,7 +37,11 @@ TABLES = {
     )
     | _columns(str="scope_kind"),
     "rolesets_differences": _columns(str="kind setting reference formalism split scope", float64="difference low high"),
-    "rolesets_draws": _columns(int64="draw trained tested", str="formalism training_verbs test_verbs", float64="f1"),
+    "rolesets_draws": _columns(
+        int64="draw training_size test_size training_verb_count test_verb_count",
+        str="training_verbs test_verbs formalism",
+        float64="f1",
+    ),
     "rolesets_notes": _columns(str="topic subject split", Int64="count total") | _columns(str="text"),
 }
 
@@ -152,5 +156,11 @@ class _Comparison:
 
 def _describe_draw(trial: Trial, formalism: str, outcomes: Sequence[Outcome]) -> tuple:
     sides = (trial.training, [outcome.proposition for outcome in outcomes])
-    verbs = (" ".join(sorted({one.verb for one in side})) for side in sides)
-    return *map(len, sides), formalism, *verbs, score(outcomes, by_verb=True)[ALL].f1[0]
+    verbs = [sorted({one.verb for one in side}) for side in sides]
+    return (
+        *map(len, sides),
+        *map(len, verbs),
+        *map(", ".join, verbs),
+        formalism,
+        score(outcomes, by_verb=True)[ALL].f1[0],
+    )
