@@ -7,7 +7,7 @@ import pandas as pd
 from probing.analysis.results import typed, where
 
 EFFECTS = ("lower", "higher")
-FULL_SHARE = 0.5  # of the main probe's shift
+FULL_SHARE, PART_SHARE = 0.5, 0.25  # of the main probe's shift
 
 
 @dataclass(frozen=True)
@@ -19,19 +19,19 @@ class Control:
 
 CONTROLS = {
     "verb-groups": Control(
-        "random verb groups", "Is the verb's identity enough?", "needing to know the verb is enough to move the mix"
+        "random verb groups", "Is the verb's identity enough?", "Needing to know the verb is enough to move it."
     ),
     "lemma-groups": Control(
-        "random lemma groups", "Is the number of labels enough?", "having more labels is enough to move the mix"
+        "random lemma groups", "Is the number of labels enough?", "Having more labels is enough to move it."
     ),
-    "control-task": Control("the control task", "Does it arise with random labels?", "the labels need have no meaning"),
-    "random-encoder": Control("random weights", "Does it arise untrained?", "the shift needs no pre-training"),
+    "control-task": Control("control task", "Does it arise with random labels?", "The labels need no meaning."),
+    "random-encoder": Control("random weights", "Does it arise untrained?", "It needs no pre-training."),
     "standardised": Control("standardised layers", "Does it survive equal layer norms?"),
     "no-provisional": Control("no provisional labels", "Does it survive without guessed labels?"),
 }
 VARIANT_NAMES = {
     "main": "the probe",
-    **{variant: control.name.removeprefix("the ") for variant, control in CONTROLS.items()},
+    **{variant: control.name for variant, control in CONTROLS.items()},
     "word-identity": "word identity",
     "predicate-lemma": "predicate's lemma",
     "majority": "majority label",
@@ -51,15 +51,20 @@ def verdict_table(shifts: pd.DataFrame) -> pd.DataFrame:
         main = by_variant.get("main")
         for variant in CONTROLS:
             if main and (control := by_variant.get(variant)):
-                share = control.difference / main.difference if main.finding in EFFECTS else None
-                rows.append((*place, variant, verdict(control.finding, share), share))
-    return typed(rows, ["encoder", "corpus", "task", "variant", "verdict"], share=float)
+                if main.finding in EFFECTS:
+                    share, *ends = (
+                        value / main.difference for value in (control.difference, control.low, control.high)
+                    )
+                    rows.append((*place, variant, verdict(share, *sorted(ends)), control.difference, share))
+                else:
+                    rows.append((*place, variant, "no effect to explain", control.difference, None))
+    return typed(rows, ["encoder", "corpus", "task", "variant", "verdict"], difference=float, share=float)
 
 
-def verdict(finding: str, share: float | None) -> str:
-    if share is None:
-        return "no effect to explain"
-    if finding not in EFFECTS:
-        # Beside a main shift that is barely an effect, a negligible one can be almost as large.
-        return "absent" if finding == "negligible" and share < FULL_SHARE else "unclear"
-    return "reversed" if share < 0 else "reproduced" if share >= FULL_SHARE else "partly reproduced"
+def verdict(share: float, low: float, high: float) -> str:
+    """From a control's shift and the ends of its interval, each as a fraction of the main probe's shift."""
+    if low > 0 and share >= PART_SHARE:
+        return "reproduced" if share >= FULL_SHARE else "partly reproduced"
+    if high < 0 and share <= -PART_SHARE:
+        return "reversed"
+    return "absent" if high < FULL_SHARE and share < PART_SHARE else "unclear"

@@ -40,9 +40,9 @@ def draw(data: pd.DataFrame) -> Figure:
     divergence = data.set_index(["target", "target_side", "anchor", "anchor_side"]).kl.to_dict()
     values = np.array([[divergence[*target, *anchor] for anchor in anchors] for target in targets])
     # Three digits tell cells apart only in a unit that suits them.
-    unit, scale = ("nats", 1) if values.max() >= 0.1 else ("thousandths of a nat", 1000)
-    values = values * scale
-    top = max(values.max(), 1e-9)
+    top = values[np.isfinite(values)].max(initial=1e-9)  # an anchor weight that underflowed gives infinity
+    unit, scale = ("nats", 1) if top >= 0.1 else ("nats × 1000", 1000)
+    values, top = values * scale, top * scale
 
     figure, grid = column_figure(1.15 + 0.21 * len(targets))
     axes = grid[0, 0]
@@ -56,7 +56,7 @@ def draw(data: pd.DataFrame) -> Figure:
     if len(anchors) <= _MOST_ANCHORS_WITH_VALUES:
         for (row, column), value in np.ndenumerate(values):
             axes.text(column, row, f"{value:.{2 if top < 10 else 1}f}", ha="center", va="center", size=6)
-    label_rows(axes, [shorten(name, 22) for name in targets.values()])
+    label_rows(axes, [shorten(name, 26) for name in targets.values()])
     upright = len(anchors) > _MOST_ANCHORS_WITH_VALUES
     axes.set_xticks(
         range(len(anchors)),

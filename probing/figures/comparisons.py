@@ -32,6 +32,7 @@ def corpus_plots(results: Results) -> Iterator[Plot | Skipped]:
         centres = results.table("centres", encoder=encoder, variant="main", checkpoint="last")
         shared = centres.groupby("task").corpus.transform("nunique") > 1
         data = centres[shared & ~centres.task.str.startswith("spr.")]
+        data = pd.concat(where(data, corpus=corpus.name) for corpus in results.overview.corpora)  # the study's order
         if data.empty:
             yield Skipped(title, "no task was trained on two corpora (proto-roles aside)")
         else:
@@ -43,7 +44,7 @@ def draw_corpora(data: pd.DataFrame) -> Figure:
     rows = {mix: row for row, mix in enumerate(names)}
     figure, grid = column_figure(0.55 + 0.12 * ((corpora + 2) // 3) + max(0.19, 0.07 * corpora) * len(names))
     axes = grid[0, 0]
-    looks = zip(cycle("ovDP<X>"), cycle((INK, "white")), data.groupby("corpus"), strict=False)
+    looks = zip(cycle("ovDP<X>"), cycle((INK, "white")), data.groupby("corpus", sort=False), strict=False)
     for index, (marker, fill, (corpus, points)) in enumerate(looks):
         offset = 0.7 * ((index + 0.5) / corpora - 0.5)
         heights = [rows[mix] + offset for mix in zip(points.task, points.side, strict=True)]

@@ -10,15 +10,16 @@ from matplotlib.patches import Patch
 
 from probing.analysis.names import PROTO_ROLES, ROLE_TASKS, SIDES, mix_names, property_name, slug
 from probing.analysis.results import Results
-from probing.figures.style import COLOURS, INK, Plot, Skipped, column_figure, label_rows, layer_axis, shorten
+from probing.figures.style import COLOURS, GREY, INK, Plot, Skipped, column_figure, label_rows, layer_axis, shorten
 
 _READING = (
-    "Mean over seeds at the last epoch. Each row is scaled to its own peak; the dotted line is the uniform mix that "
-    "training starts from, and the triangle is the centre of gravity."
+    "Mean over seeds at the last epoch. Each row's line is the uniform mix that training starts from: layers above it "
+    "gained weight, and layers below it lost some. The diamond is the centre of gravity."
 )
+_FLOOR = 1 / 8  # of the uniform weight; on a log scale, an abandoned layer would flatten every other bar
 _SIDES = "src is the predicate or head, and tgt the argument or dependent."
 _PLAIN = "#aab2bd"
-_PROTO_ROLE_STYLES = {"A": ("Proto-Agent (A)", "#6d5a96"), "P": ("Proto-Patient (P)", "#dcc7e6")}
+_PROTO_ROLE_STYLES = {"A": ("Proto-Agent (A)", "#6d5a96"), "P": ("Proto-Patient (P)", "#cfb3de")}
 
 
 def task_plots(results: Results) -> Iterator[Plot | Skipped]:
@@ -52,12 +53,12 @@ def _mean_mixes(results: Results, encoder: str, corpus: str, proto_roles: bool) 
 
 def draw_tasks(data: pd.DataFrame) -> Figure:
     names = mix_names(data.task, data.side)
-    figure, grid = column_figure(0.45 + 0.25 * len(names))
-    axes, mixes = grid[0, 0], dict(iter(data.groupby(["task", "side"])))
+    figure, grid = column_figure(0.6 + 0.27 * len(names))
+    axes, mixes = grid[0, 0], dict(iter(_with_heights(data, figure).groupby(["task", "side"])))
     for row, (task, side) in enumerate(names):
         _strip(axes, row, mixes[task, side], COLOURS.get(ROLE_TASKS.get(task, ""), _PLAIN))
     label_rows(axes, [shorten(name, 22) for name in names.values()])
-    _frame(axes, data.layer.max(), len(names), ticks=12)
+    _frame(axes, data.layer.max(), ticks=12)
     centres = axes.secondary_yaxis("right")
     centres.set_ticks(range(len(names)), [f"{mixes[mix].centre.iloc[0]:.2f}" for mix in names])
     centres.tick_params(length=0, pad=3)
@@ -68,31 +69,38 @@ def draw_tasks(data: pd.DataFrame) -> Figure:
 
 def draw_proto_roles(data: pd.DataFrame) -> Figure:
     tasks = list(dict.fromkeys(task for task, _ in mix_names(data.task, data.side)))
-    figure, grid = column_figure(0.75 + 0.25 * len(tasks), 1, 2, sharey=True)
+    figure, grid = column_figure(0.9 + 0.27 * len(tasks), 1, 2, sharey=True)
+    data = _with_heights(data, figure)
     for axes, side, title in zip(grid[0], SIDES, ("predicate (src)", "argument (tgt)"), strict=True):
         for task, mix in data[data.side == side].groupby("task"):
             _, colour = _PROTO_ROLE_STYLES.get(PROTO_ROLES.get(task, ""), ("", _PLAIN))
             _strip(axes, tasks.index(task), mix, colour)
         label_rows(axes, [shorten(property_name(task), 24) for task in tasks])
-        _frame(axes, data.layer.max(), len(tasks), ticks=4)
+        _frame(axes, data.layer.max(), ticks=4)
         axes.set_title(title)
     patches = [Patch(color=colour, label=label) for label, colour in _PROTO_ROLE_STYLES.values()]
     figure.legend(handles=patches, loc="outside upper right", ncols=2, handlelength=1)
     return figure
 
 
+def _with_heights(data: pd.DataFrame, figure: Figure) -> pd.DataFrame:
+    """Each bar's height in rows, on one log scale for the whole figure, which its foot states."""
+    ratio = (data.weight * data.layer.max()).clip(lower=_FLOOR)
+    lowest = f"{ratio.min():.2f}" if ratio.min() > _FLOOR else "⅛ or less"
+    figure.supxlabel(f"bars: {lowest} to {ratio.max():.2f} times the uniform weight, log scale", size=6, color=GREY)
+    return data.assign(height=0.47 * np.log(ratio) / max(np.log(ratio).abs().max(), 1e-3))
+
+
 def _strip(axes: Axes, row: int, mix: pd.DataFrame, colour: str) -> None:
-    """One mix as bars that stand on the foot of its row. The y axis points down."""
-    weights, foot = mix.sort_values("layer").weight.to_numpy(), row + 0.3
-    scale, edges = 0.7 / weights.max(), np.arange(len(weights) + 1) + 0.5
-    axes.stairs(foot - scale * weights, edges, baseline=foot, fill=True, color=colour, linewidth=0)
-    uniform = foot - scale / len(weights)
-    axes.plot(edges[[0, -1]], [uniform, uniform], color=INK, gapcolor="white", linewidth=0.4, dashes=(2, 2))
-    axes.plot(mix.centre.iloc[0], foot, "^", color="white", markeredgecolor=INK, markeredgewidth=0.7, markersize=4.5)
+    """The y axis points down."""
+    heights = mix.sort_values("layer").height.to_numpy()
+    edges = np.arange(len(heights) + 1) + 0.5
+    axes.stairs(row - heights, edges, baseline=row, fill=True, color=colour, linewidth=0)
+    axes.plot(edges[[0, -1]], [row, row], color=GREY, linewidth=0.4)
+    axes.plot(mix.centre.iloc[0], row, "D", color="white", markeredgecolor=INK, markeredgewidth=0.6, markersize=2.8)
 
 
-def _frame(axes: Axes, layers: int, rows: int, ticks: int) -> None:
+def _frame(axes: Axes, layers: int, ticks: int) -> None:
     layer_axis(axes, 1, layers, ticks)
-    axes.set_ylim(rows - 0.4, -0.5)
     axes.spines["left"].set_visible(False)
     axes.set_xlabel("layer")

@@ -6,7 +6,7 @@ from pathlib import Path
 import matplotlib.style
 
 from probing.analysis.results import Results
-from probing.figures import anchors, comparisons, controls, layers, mixes, similarity
+from probing.figures import anchors, comparisons, controls, layers, mixes, rolesets, similarity
 from probing.figures.style import RC, Plot, Skipped, named_apart
 from probing.overview import Overview
 from semlink.atomic import atomic_path
@@ -23,7 +23,7 @@ FIGURES: dict[str, Callable[[Results], Iterable[Plot | Skipped]]] = {
     "layers": layers.plots,
     "corpora": comparisons.corpus_plots,
     "encoders": comparisons.encoder_plots,
-    "rolesets": lambda results: [],
+    "rolesets": rolesets.plots,
 }
 
 

@@ -17,15 +17,6 @@ from probing.report.table import estimate, listed, number
 
 _UNTRAINED = 0.05  # a mix that has moved less of its weight than this has had no chance to differ from another
 
-# What the shift does under each verdict: for a rival explanation, and for a check of robustness.
-_PHRASES = {
-    "reproduced": ("also appears with", "holds with"),
-    "partly reproduced": ("appears, but smaller, with", "shrinks with"),
-    "absent": ("does not appear with", "disappears with"),
-    "reversed": ("goes the other way with", "reverses with"),
-    "unclear": ("is uncertain with", "is uncertain with"),
-}
-
 
 @dataclass(frozen=True)
 class Answer:
@@ -33,6 +24,7 @@ class Answer:
     conclusion: str  # effect, none or open
     headline: str
     paragraphs: list[str]
+    controls: list[tuple[str, str]]  # each one's name, and what becomes of the shift under it
     caveats: list[str]
 
 
@@ -51,7 +43,7 @@ def _answer(results: Results, encoder: str, corpus: CorpusInfo) -> Answer:
     shifts = _by_task(predicate_shifts(table("shifts", variant="main")))
     if not shifts:
         headline = "No conclusion: the question needs role.pb and at least one other role task."
-        return Answer(place, "open", headline, [], caveats)
+        return Answer(place, "open", headline, [], [], caveats)
 
     tasks = ["role.pb", *(row.task for row in shifts)]
     leads = table("contrasts", split="dev", variant="main", baseline_variant="majority", metric="accuracy")
@@ -62,15 +54,16 @@ def _answer(results: Results, encoder: str, corpus: CorpusInfo) -> Answer:
 
     arguments = _by_task(table("shifts", variant="main", side="tgt", checkpoint="last", baseline="role.pb"))
     paragraphs = [_sizes(shifts, arguments)]
+    controls = []
     if conclusion == "effect":
         verdicts = table("verdicts").dropna(subset="share")
         headline += _qualification(verdicts)
-        paragraphs.append(" ".join(_controls(verdicts, sum(row.finding in EFFECTS for row in shifts))))
+        controls = list(_controls(verdicts))
     scores = {"variant": "main", "split": "dev", "metric": "accuracy"}
     gaps = _by_task(table("contrasts", baseline="role.pb", baseline_variant="main", **scores))
     if gaps:
         paragraphs.append(_accuracy(table("intervals", task="role.pb", **scores).value.iloc[0], gaps))
-    return Answer(place, conclusion, headline, paragraphs, caveats)
+    return Answer(place, conclusion, headline, paragraphs, controls, caveats)
 
 
 def _by_task(rows: pd.DataFrame) -> list[Any]:
@@ -111,37 +104,31 @@ def _sizes(shifts: list[Any], arguments: list[Any]) -> str:
     return text + (f" The argument's mix moves by {each(arguments)}." if arguments else "")
 
 
-def _is_rival(verdicts: pd.DataFrame) -> pd.Series:
-    return verdicts.variant.isin([variant for variant, control in CONTROLS.items() if control.explanation])
-
-
 def _qualification(verdicts: pd.DataFrame) -> str:
-    rivals, checks = set(verdicts.verdict[_is_rival(verdicts)]), set(verdicts.verdict[~_is_rival(verdicts)])
+    is_rival = verdicts.variant.isin([variant for variant, control in CONTROLS.items() if control.explanation])
+    rivals, checks = set(verdicts.verdict[is_rival]), set(verdicts.verdict[~is_rival])
     text = ""
     if "reproduced" in rivals:
         text = " But a control does the same, so this alone does not show that the encoder knows the formalism."
     elif "partly reproduced" in rivals:
         text = " A control accounts for part of that."
-    elif not rivals or "unclear" in rivals:
+    elif not rivals:
+        text = " No control was run that could explain it."
+    elif "unclear" in rivals:
         text = " Its cause is open."
-    return text + (" It does not survive every check." if checks & {"absent", "reversed"} else "")
+    return text + (" The shift does not pass every check of robustness." if checks - {"reproduced"} else "")
 
 
-def _controls(verdicts: pd.DataFrame, effects: int) -> Iterator[str]:
-    rival, subject = _is_rival(verdicts), "The shift"
-    for kind, rows in enumerate((verdicts[rival], verdicts[~rival])):
-        for verdict, phrases in _PHRASES.items():
-            names, explanations = [], []
-            for variant, control in CONTROLS.items():
-                if tasks := in_order(where(rows, verdict=verdict, variant=variant).task):
-                    names.append(control.name + ("" if len(tasks) == effects else f" (for {ROLE_NAMES[tasks[0]]})"))
-                    explanations += [control.explanation] if control.explanation and verdict == "reproduced" else []
-            if names:
-                inference = f", so {listed(explanations)}" if explanations else ""
-                yield f"{subject} {phrases[kind]} {listed(names, 'or' if verdict == 'absent' else 'and')}{inference}."
-                subject = "It"
-    if not rival.any():
-        yield "No control was run that could explain the shift."
+def _controls(verdicts: pd.DataFrame) -> Iterator[tuple[str, str]]:
+    for variant, control in CONTROLS.items():
+        by_verdict: dict[str, list[str]] = {}
+        for row in _by_task(where(verdicts, variant=variant)):
+            size = number(row.difference, 2, signed=True)
+            by_verdict.setdefault(row.verdict, []).append(f"{ROLE_NAMES[row.task]} ({size})")
+        if by_verdict:
+            text = ", ".join(f"{verdict} for {listed(names)}" for verdict, names in by_verdict.items()) + "."
+            follows = f" {control.explanation}" if control.explanation and "reproduced" in by_verdict else ""
+            yield control.name.capitalize(), text + follows
 
 
 def _accuracy(propbank: float, gaps: list[Any]) -> str:

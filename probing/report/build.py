@@ -18,6 +18,7 @@ from probing.report import corpus_tables, error_tables, examples, mix_tables, sc
 from probing.report.answer import answers
 from probing.report.latex import to_latex
 from probing.report.table import Table, table_of
+from probing.tagger.summary import Summary, summarise
 from semlink.atomic import atomic_path
 
 SYNTHETIC = "This sample is synthetic and model-labelled. It shows the machinery, and is no evidence about any model."
@@ -81,7 +82,9 @@ def write_report(folder: Path, overview: Overview, out: Path) -> None:
 
 
 def _role_sets(results: Results) -> tuple[list[str], list[Table | Skipped]]:
-    return [], []
+    summary = summarise(results.rolesets) if results.rolesets else Summary([], [])
+    tables = [table_of(one.name, one.title, one.caption, one.frame.to_dict("records")) for one in summary.tables]
+    return summary.answer, tables or [Skipped("The comparison of role sets", "it was not run")]
 
 
 def _environment(folder: Path) -> Environment:

@@ -122,4 +122,4 @@ def omissions(results: Results) -> Iterator[Table | Skipped]:
     ]
     if records:
         caption = "Tasks, examples and controls that the data could not support. Counts are for each task."
-        yield table_of("left-out", "Left out", caption, records, "")
+        yield table_of("left-out", "Left out", caption, records)

@@ -65,4 +65,4 @@ def correspondences(results: Results) -> Iterator[Table | Skipped]:
                 )
         if records:
             caption = "Gold labels of the same arguments in two formalisms, over all splits."
-            yield table_of(slug("correspondences", corpus), f"How the labels line up: {corpus}", caption, records, "")
+            yield table_of(slug("correspondences", corpus), f"How the labels line up: {corpus}", caption, records)

@@ -76,10 +76,11 @@ def verdicts(results: Results) -> Iterator[Table | Skipped]:
             records.append(record)
         caption = (
             "The predicate's centre less PropBank's at the last epoch, with 95% intervals over seeds. A control "
-            f"reproduces the shift when it has an effect in the same direction, at least {FULL_SHARE:.0%} as large."
+            f"reproduces the shift when its own is clearly in the same direction and at least {FULL_SHARE:.0%} "
+            "as large. The shift is absent when the interval rules that out and little of it remains."
         )
         name = slug("verdicts", results.encoder_names[encoder], corpus.name)
-        yield table_of(name, f"What the controls say: {results.describe(encoder, corpus.name)}", caption, records, "")
+        yield table_of(name, f"What the controls say: {results.describe(encoder, corpus.name)}", caption, records)
 
 
 def shift_text(row: Any) -> str:

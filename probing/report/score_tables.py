@@ -68,7 +68,11 @@ def all_scores(results: Results) -> Iterator[Table | Skipped]:
         ]
         name = slug("scores", results.encoder_names[encoder], corpus.name)
         title = f"Every split and metric: {results.describe(encoder, corpus.name)}"
-        yield table_of(name, title, f"{_INTERVALS} {_DEV_CHOSE}", records, "no probe was scored")
+        caption = f"{_INTERVALS} {_DEV_CHOSE}"
+        if "ood" in set(rows.split):
+            caption += " ood is the out-of-domain split."
+            caption += " Its VerbNet and FrameNet labels come from the maps." * (corpus.roles == "instances")
+        yield table_of(name, title, caption, records, "no probe was scored")
 
 
 def contrasts(results: Results) -> Iterator[Table | Skipped]:
@@ -116,7 +120,7 @@ def control_scores(results: Results) -> Iterator[Table | Skipped]:
         title = f"Scores of controls and baselines: {results.describe(encoder, corpus.name)}"
         caption = f"{_INTERVALS} Differences are paired. The probe's lead over the control task is its selectivity."
         if records:
-            yield table_of(name, title, caption, records, "")
+            yield table_of(name, title, caption, records)
 
 
 def layer_summaries(results: Results) -> Iterator[Table | Skipped]:

@@ -28,7 +28,7 @@ class Table:
 
 
 def table_of(
-    name: str, title: str, caption: str, records: Iterable[Mapping[str, object]], otherwise: str
+    name: str, title: str, caption: str, records: Iterable[Mapping[str, object]], otherwise: str = "it has no rows"
 ) -> Table | Skipped:
     """Columns come in the order first seen, and empty ones are left out. `otherwise` says why there is no row."""
     records = list(records)
@@ -56,5 +56,5 @@ def spread(mean: float, deviation: float, digits: int = 2) -> str:
     return number(mean, digits) + ("" if pd.isna(deviation) else f" ± {number(deviation, digits)}")
 
 
-def listed(items: Sequence[str], conjunction: str = "and") -> str:
-    return f" {conjunction} ".join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else items[0]
+def listed(items: Sequence[str]) -> str:
+    return " and ".join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else items[0]

@@ -18,7 +18,8 @@ def answer(tmp_path):
         study = Planted(**planted)
         study.analysed(tmp_path)
         (found,) = answers(Results(tmp_path, study.overview))
-        return found.conclusion, " ".join([found.headline, *found.paragraphs, *found.caveats])
+        controls = map(": ".join, found.controls)
+        return found.conclusion, " ".join([found.headline, *found.paragraphs, *controls, *found.caveats])
 
     return of
 
@@ -28,7 +29,7 @@ def test_a_planted_shift_is_found_with_its_size(answer):
     assert conclusion == "effect"
     assert "from lower layers for VerbNet and from higher layers for FrameNet than for PropBank" in text
     assert "moves by −1.00 [" in text and "and +0.50 [" in text
-    assert "Its cause is open" in text and "No control was run" in text
+    assert "No control was run" in text
 
 
 def test_no_effect_is_found_where_there_is_none_whatever_the_controls_do(answer):
@@ -43,12 +44,13 @@ def test_a_significant_but_tiny_shift_is_no_effect(answer):
 
 def test_the_controls_that_reproduce_the_shift_are_named(answer):
     shifts = both("main", -1) | both("verb-groups", -2) | {("role.vn", "standardised"): -1}
-    _, text = answer(variants=("verb-groups", "lemma-groups", "random-encoder", "standardised"), shifts=shifts)
-    assert "But a control does the same" in text and "It does not survive every check" in text
-    assert "also appears with random verb groups, so needing to know the verb is enough" in text
-    assert "does not appear with random lemma groups or random weights" in text
-    assert "holds with standardised layers (for VerbNet)" in text
-    assert "disappears with standardised layers (for FrameNet)" in text
+    _, text = answer(
+        variants=("verb-groups", "lemma-groups", "random-encoder", "standardised"), shifts=shifts, noise=1e-4
+    )
+    assert "But a control does the same" in text and "does not pass every check" in text
+    assert "Random verb groups: reproduced for VerbNet (−2.00) and FrameNet (−2.00). Needing to know the verb" in text
+    assert "Random lemma groups: absent for VerbNet (+0.00) and FrameNet (+0.00). Random weights: absent" in text
+    assert "Standardised layers: reproduced for VerbNet (−1.00), absent for FrameNet (+0.00)" in text
 
 
 def test_a_shift_that_no_control_reproduces_stands_unqualified(answer):

@@ -1,4 +1,5 @@
 from itertools import combinations
+from unittest.mock import patch
 
 import matplotlib.style
 import numpy as np
@@ -6,6 +7,7 @@ import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
+from matplotlib.text import Text
 
 from probing.analysis.names import PROTO_ROLES, WORD_TASKS
 from probing.analysis.results import Results, where
@@ -29,10 +31,10 @@ def drawn_texts(draw, data):
         figure = draw(data)
         canvas = FigureCanvasAgg(figure)
         canvas.draw()
-        renderer, texts = canvas.get_renderer(), []
-        renderer.draw_text = lambda *_, mtext, **__: texts.append((mtext, mtext.get_window_extent(renderer)))
-        figure.draw(renderer)
-    return figure, texts
+        with patch.object(Text, "draw", autospec=True) as draw_text:
+            canvas.draw()
+        texts = dict.fromkeys(call.args[0] for call in draw_text.call_args_list)
+        return figure, [(text, text.get_window_extent()) for text in texts if text.get_visible() and text.get_text()]
 
 
 @pytest.mark.parametrize("layers", [6, 48])

@@ -9,6 +9,11 @@ from probing.overview import CorpusInfo
 from probing.probes.settings import CONTROLS
 from probing.report.latex import to_latex
 from probing.report.table import estimate, table_of
+from probing.tagger.settings import TaggerSettings
+from probing.tagger.study import compare_role_sets
+from probing.tagger.summary import summarise
+from semlink.corpus import load_corpus
+from semlink.parquet import write_tables
 from tests.probing.planted_study import ROLES, WORDS, Planted
 
 QUIET = [
@@ -116,6 +121,20 @@ def test_a_thin_study_gets_a_report_that_says_what_is_missing(tmp_path, planted,
     assert not {"nan", "None", "[nan,"} & set(text.split())
 
 
+def test_the_role_set_study_answers_in_the_opening_and_fills_its_section(tmp_path):
+    study = Planted(tasks=(), sentences=10)
+    study.analysed(tmp_path)
+    tables = compare_role_sets(
+        "en", load_corpus(tmp_path / "corpora/en"), None, TaggerSettings(("no-sense", "no-verb"))
+    )
+    write_tables(tables, tmp_path / "results")
+    page, summary = lxml.html.parse(study.reported(tmp_path)), summarise(tables)
+    assert summary.answer[0] in page.xpath("string(//*[@id='answer'])")
+    assert page.xpath("//*[@id='role-sets']//summary/text()") == [table.title for table in summary.tables]
+    assert page.xpath("//*[@id='role-sets']//img")
+    assert all((tmp_path / "tables" / f"{table.name}.tex").exists() for table in summary.tables)
+
+
 def test_equal_results_give_equal_bytes(tmp_path):
     def files(folder):
         Planted(tasks=("role.pb",), sentences=5).reported(folder)
@@ -126,7 +145,7 @@ def test_equal_results_give_equal_bytes(tmp_path):
 
 def test_latex_keeps_text_as_text():
     records = [{"word": r"[a] \input{x} $x^$ 50%_& <b>", "score": estimate(-0.5, -0.75, -0.0001)}]
-    latex = to_latex(table_of("name", "Table 9. A title", "R² ± 5%", records, ""))
+    latex = to_latex(table_of("name", "Table 9. A title", "R² ± 5%", records))
     assert (
         r"{[}a{]} \textbackslash{}input\{x\} \$x\textasciicircum{}\$ 50\%\_\& \textless{}b\textgreater{} & "
         r"$-$0.500 {[}$-$0.750, 0.000{]} \\"

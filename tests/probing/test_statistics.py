@@ -149,19 +149,19 @@ def test_findings_at_twelve_layers(estimate, expected):
 
 
 @pytest.mark.parametrize(
-    ("finding", "share", "expected"),
+    ("shares", "expected"),
     [
-        ("lower", 2.0, "reproduced"),
-        ("lower", 0.4, "partly reproduced"),
-        ("higher", -1.0, "reversed"),
-        ("negligible", 0.1, "absent"),
-        ("negligible", 0.9, "unclear"),
-        ("unclear", 0.1, "unclear"),
-        ("lower", None, "no effect to explain"),
+        ((2.0, 1.5, 2.5), "reproduced"),
+        ((0.4, 0.3, 0.5), "partly reproduced"),
+        ((-1.0, -1.2, -0.8), "reversed"),
+        ((0.1, 0.05, 0.15), "absent"),
+        ((-0.3, -0.9, 0.3), "absent"),
+        ((0.1, -0.5, 0.7), "unclear"),
+        ((0.9, -0.1, 1.9), "unclear"),
     ],
 )
-def test_verdicts(finding, share, expected):
-    assert verdict(finding, share) == expected
+def test_verdicts(shares, expected):
+    assert verdict(*shares) == expected
 
 
 def test_the_anchor_map_is_the_divergence_from_target_to_anchor():
