@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from probing.analysis.bootstrap import interval
 from probing.tagger.scoring import Scope, Score
 
@@ -48,8 +50,9 @@ def find_differences(scores: Mapping[Run, Mapping[Scope, Score]]) -> Iterator[Di
             for scope in scopes:
                 if scope.kind != "role" and all(scope in scores.get(term, ()) for term in added + taken):
                     plus, minus = ([scores[term][scope] for term in terms] for terms in (added, taken))
-                    resampled = sum(term.f1 for term in plus) - sum(term.f1 for term in minus)
-                    estimate = interval(resampled, min(term.units for term in plus + minus))  # type: ignore[arg-type]
+                    resampled = np.sum([one.f1 for one in plus], 0) - np.sum([one.f1 for one in minus], 0)
+                    resampled = resampled.round(12) + 0  # rounding error must not give a zero a sign
+                    estimate = interval(resampled, min(term.units for term in plus + minus))
                     yield Difference(kind, run.setting, reference, run.formalism, run.split, scope.name, *estimate)
 
 

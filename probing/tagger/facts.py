@@ -83,6 +83,12 @@ class _View:
             "frame": self.frame(verb),
             "objects": tuple(sorted(_OBJECTS.intersection(relations))),
             "subcategorisation": tuple(relations),
+            "object_lemmas": self.lemmas_below(verb, _OBJECTS),
+            "object_tags": tuple(
+                self.tags[below] for below in self.dependents[verb] if self.deprels[below] in _OBJECTS
+            ),
+            "markers": tuple(self.lemmas_below(below, _MARKERS) for below in self.dependents[verb] if below > verb),
+            "next_word": self.words[verb + 1],
             "governor": self.lemmas[self.heads[verb]],
         }
 

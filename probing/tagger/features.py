@@ -32,6 +32,8 @@ TEMPLATES = (
     ("function", "objects"), ("function", "lemma"), ("function", "content_tag", "path_ends"),
     ("verb", "function"), ("verb", "function", "objects"), ("verb", "function", "content_tag"),
     ("verb", "function", "particle"), ("verb", "function", "lemma"),
+    ("verb", "function", "object_lemmas"), ("verb", "function", "object_tags"), ("verb", "function", "markers"),
+    ("verb", "function", "next_word"), ("verb_word", "function"), ("verb", "function", "verb_deprel", "auxiliary"),
     ("shape", "marker"), ("own_subject", "marker", "deprel"), ("own_auxiliary", "marker", "tag"),
     ("path", "top_arguments", "top"),
     ("roleset", "function"), ("vn_class", "function"), ("fn_frame", "function"),

@@ -168,7 +168,7 @@ def _mapping(findings: Findings) -> Iterator[str]:
                 given = given or condition
     if parts:
         labels = "the gold VerbNet labels" if given == "in domain" else "the gold VerbNet labels out of domain"
-        caveat = f", but {labels} come from the maps too, so the mapping is right by construction" if given else ""
+        caveat = f"; {labels} come from the maps too, so the mapping is right by construction" if given else ""
         yield (
             f"Against tagging VerbNet directly on {findings.corpus}, tagging PropBank and mapping by the verb's "
             f"commonest class is {_listed(parts)}{caveat}."

@@ -18,7 +18,10 @@ def annotated_sense(proposition: Proposition) -> Sense:
 
 
 class RoleMapper:
-    """Asks the lexicon. Where that is silent or absent, gives the role that training most often has in that place."""
+    """Gives the role that training has for a sense and number, else the lexicon's, else training's best guess.
+
+    Training comes first because a corpus's labels often overrule the maps, and direct tagging learns those labels too.
+    """
 
     def __init__(self, training: Sequence[Proposition], lexicon: Lexicon | None) -> None:
         self._lexicon = lexicon
@@ -42,6 +45,8 @@ class RoleMapper:
 
     def _role_of(self, sense: Sense, pb: str) -> str:
         lexicon, (roleset, vn_class) = self._lexicon, sense
+        if (sense, pb) in self._role:
+            return self._role[sense, pb]
         if lexicon is not None and roleset and vn_class and (role := lexicon.role_of(roleset, vn_class, pb)):
             return role
         return next((self._role[place] for place in _places(sense, pb) if place in self._role), pb)

@@ -36,7 +36,7 @@ def coverage(
     with_core = sum(bool(predicate.numbered) for predicate in verbs)
     yield Note("propositions", "used", split, len(used), len(verbs))
     yield Note("propositions", "no core argument", split, len(verbs) - with_core, len(verbs))
-    yield Note("propositions", "a core argument unmapped", split, with_core - len(used), len(verbs))
+    yield Note("propositions", "a core argument unmapped or set aside", split, with_core - len(used), len(verbs))
     arguments = [argument for one in used for argument in one.predicate.arguments]
     yield _share("no-propbank-label", split, (argument.pb is None for argument in arguments))
     found = (word in features.positions(one) for one in used for word, _ in one.gold["pb"])

@@ -49,11 +49,16 @@ Row = tuple[str, tuple]  # a table's name and a row of it
 
 
 def compare_role_sets(
-    corpus: str, sentences: list[Sentence], lexicon: Lexicon | None, settings: TaggerSettings
+    corpus: str, sentences: list[Sentence], lexicon: Lexicon | None, settings: TaggerSettings, provisional: bool = True
 ) -> dict[str, pd.DataFrame]:
-    """The tables in `TABLES`, for labelled sentences. What the corpus cannot support is a note, never an error."""
+    """The tables in `TABLES`, for labelled sentences. What the corpus cannot support is a note, never an error.
+
+    `provisional=False` leaves out the verbs that have a provisional label.
+    """
     genre = _held_out_genre(corpus, sentences, settings)
     propositions = [one for one in find_propositions(sentences) if "vn" in one.gold]
+    if not provisional:
+        propositions = [one for one in propositions if not any(each.provisional for each in one.predicate.numbered)]
     features = Features(propositions)
     rows = defaultdict(list)
     for comparison, formalisms in COMPARISONS.items():

@@ -171,7 +171,7 @@ def _mapping(findings: Findings) -> _Made:
     rows = list(_ways(findings, ("mapped-gold", "sense", "mapped-frequent", "no-sense", "mapped-ood", "ood")))
     caption = [_conditions(findings), _construction(rows), findings.domain_shift]
     if findings.text("mapping") == "training":
-        caption.append("The corpus has no lexicon, so the mapping was learnt from its training split.")
+        caption.append("The corpus has no lexicon, so the mapping is from its training split alone.")
     if (accuracy := findings.share("class-accuracy")) is not None:
         caption.append(
             f"A verb's commonest class in training is the corpus's for {accuracy:.1%} of propositions, new verbs "
@@ -193,7 +193,7 @@ _NOTES = {
     "candidate-recall": "arguments among the candidates",
     "no-propbank-label": "arguments left out for want of a PropBank label",
     "map-labelled": "core arguments whose VerbNet role is from the maps",
-    "provisional": "core arguments with a provisional label",
+    "provisional": "core arguments with a provisional role or frame element",
     "grouped": "core arguments whose role is in a group",
     "violation": "gold labels that break a constraint ({subject}): {text}",
     "class-accuracy": "commonest class is right",

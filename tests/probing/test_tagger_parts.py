@@ -125,10 +125,10 @@ def test_the_filter_keeps_core_roles_to_the_entry_and_lets_adjuncts_pass():
     assert {str(label) for tagging, _ in tagged for _, label in tagging} == {"Agent", "AM-TMP"}
 
 
-def test_mapping_asks_the_lexicon_first_and_guesses_the_commonest_sense():
+def test_mapping_asks_training_then_the_lexicon_and_guesses_the_commonest_sense():
     class Lexicon:
         def role_of(self, roleset, vn_class, pb):
-            return {("run.02", "95", "A0"): "Cause"}.get((roleset, vn_class, pb))
+            return {("run.02", "95", "A0"): "Cause", ("run.02", "95", "A1"): "Topic"}.get((roleset, vn_class, pb))
 
     *training, tested = uses_of_one_verb()
     mapper, tagging = RoleMapper(training, Lexicon()), [(0, A0), (1, Label("A0", True, "R")), (2, A1), (3, TMP)]
@@ -137,8 +137,8 @@ def test_mapping_asks_the_lexicon_first_and_guesses_the_commonest_sense():
         return [str(label) for _, label in mapper.translate(tagging, sense)]
 
     assert mapper.frequent_sense(tested) == Sense("run.01", "51")
-    assert names(Sense("run.02", "95")) == ["Cause", "R-Cause", "A1", "AM-TMP"]
-    assert names(Sense("hop.01", "95"))[0] == "Agent"
+    assert names(Sense("run.02", "95")) == ["Agent", "R-Agent", "Topic", "AM-TMP"]
+    assert names(Sense("hop.01", "95"))[:3] == ["Agent", "R-Agent", "A1"]
     assert names(Sense(None, None))[0] == "Theme"
 
 

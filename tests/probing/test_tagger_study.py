@@ -145,6 +145,15 @@ def test_broken_constraints_and_missed_candidates_are_counted_and_stay_in_the_sc
     assert recall["total"] - recall["count"] == 1
 
 
+def test_provisional_labels_can_be_left_out():
+    sentences = corpus(train=30, test=30)
+    sentences[-1].predicates[0].numbered[0].provisional = True
+    for provisional, used in ((True, 30), (False, 29)):
+        results = compare_role_sets("toy", sentences, None, TaggerSettings(("no-sense",)), provisional)
+        assert row(results, "rolesets_notes", subject="used", split="test")["count"] == used
+        assert row(results, formalism="pb", scope="core")["correct"] == 2 * used
+
+
 def test_predicted_syntax_is_used_and_named():
     sentences = corpus(train=90, test=30)
     for one in sentences[90:]:
