@@ -5,6 +5,7 @@ from typing import NamedTuple
 from semlink.records import ROOT, Syntax
 
 ANCESTORS = 3
+REACH = 200  # words from the predicate; keeps the work on a page-long "sentence" from growing with its cube
 _PUNCTUATION = {"punct", "P", "PUNC"}
 _VERB_CHAIN = {"VC", "IM", "OC"}  # where auxiliaries are heads, a verb hangs far below its subject
 
@@ -14,11 +15,11 @@ class Candidate(NamedTuple):
     climb: tuple[int, ...]  # from the predicate up to the candidate, or to the candidate's head
 
 
-def dependents_of(syntax: Syntax) -> list[list[int]]:
-    """For each word, in order and without punctuation."""
+def dependents_near(syntax: Syntax, predicate: int) -> list[list[int]]:
+    """For each word, those within `REACH` of the predicate, in order and without punctuation."""
     dependents: list[list[int]] = [[] for _ in syntax.heads]
-    for position, (head, deprel) in enumerate(zip(syntax.heads, syntax.deprels, strict=True)):
-        if head != ROOT and deprel not in _PUNCTUATION:
+    for position in range(max(predicate - REACH, 0), min(predicate + REACH + 1, len(dependents))):
+        if (head := syntax.heads[position]) != ROOT and syntax.deprels[position] not in _PUNCTUATION:
             dependents[head].append(position)
     return dependents
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 
-from probing.tagger.candidates import Candidate, dependents_of, select_candidates
+from probing.tagger.candidates import Candidate, dependents_near, select_candidates
 from probing.tagger.propositions import Proposition, lemma_at
 from semlink.records import ROOT
 
@@ -52,7 +52,8 @@ class _View:
     def __init__(self, proposition: Proposition) -> None:
         words, syntax = proposition.sentence.words, proposition.syntax
         self.predicate = proposition.predicate.position
-        self.heads, self.deprels, self.dependents = syntax.heads, syntax.deprels, dependents_of(syntax)
+        self.heads, self.deprels = syntax.heads, syntax.deprels
+        self.dependents = dependents_near(syntax, self.predicate)
         self.forms, self.words = list(words), [word.lower() for word in words]
         self.lemmas = [lemma_at(words, syntax, position) for position in range(len(words))]
         self.tags, self.morphology = list(syntax.tags), list(syntax.features)

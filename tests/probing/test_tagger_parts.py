@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import bootstrap
 
 from probing.analysis.bootstrap import interval
-from probing.tagger.candidates import dependents_of, select_candidates
+from probing.tagger.candidates import REACH, dependents_near, select_candidates
 from probing.tagger.features import HIDDEN, TEMPLATES, Features, Vocabulary
 from probing.tagger.mapping import RoleMapper, Sense
 from probing.tagger.model import Entries, Finder, Labeller
@@ -28,7 +28,9 @@ RELATIVE = [
 
 def candidates(rows, predicate):
     syntax = sentence("train", "s", rows, []).gold
-    return [rows[found.position][0] for found in select_candidates(syntax, dependents_of(syntax), predicate)]
+    return [
+        rows[found.position][0] for found in select_candidates(syntax, dependents_near(syntax, predicate), predicate)
+    ]
 
 
 def test_candidates_are_ancestors_and_dependents_without_punctuation():
@@ -40,6 +42,11 @@ def test_candidates_reach_over_a_chain_of_auxiliaries_and_survive_a_cycle():
     chain += [(word, "VB", head, "VC") for head, word in enumerate(["have", "been", "being", "seen"], 1)]
     assert candidates(chain, 5)[0] == "she"
     assert candidates([("a", "X", 1, "VC"), ("b", "X", 0, "VC")], 0) == ["b"]
+
+
+def test_a_huge_flat_sentence_gives_a_bounded_number_of_candidates():
+    rows = [("go", "VB", ROOT, "root")] + [("go", "VB", 0, "conj")] * 4999
+    assert len(candidates(rows, 2500)) == 2 * REACH + 1
 
 
 def test_references_take_the_role_of_their_referent_and_partly_mapped_verbs_are_left_out():
