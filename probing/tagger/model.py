@@ -19,9 +19,9 @@ from probing.tagger.decoding import Lattice, decode
 from probing.tagger.features import HIDDEN, Features, Vocabulary
 from probing.tagger.propositions import Proposition, Tagging
 
-# Chosen on the development split of English EWT. Both solvers stop after a fixed number of passes.
+# Chosen on the development split of English EWT. Scores level off long before the solvers would converge.
 FINDER: dict[str, Any] = {"solver": "liblinear", "dual": True, "C": 0.5, "max_iter": 15}
-LABELLER: dict[str, Any] = {"solver": "saga", "C": 4.0, "max_iter": 10}
+LABELLER: dict[str, Any] = {"solver": "saga", "C": 4.0, "tol": 0.01}
 LABELLER_SYNTAX_VALUE = 0.4
 _CERTAIN = 20.0  # the log-odds of the only class that training has
 
@@ -93,7 +93,9 @@ class Labeller:
         history = csr_array(np.eye(len(number) + 1, dtype=np.float32))[last]
         self._vocabulary = Vocabulary(features, finder.argument_rows, finder.hidden, LABELLER_SYNTAX_VALUE)
         matrix = hstack([self._vocabulary.matrix(finder.argument_rows), history], format="csr")
-        weights = _fit(matrix, classes, LABELLER)
+        # On little data, stopping early would hold back the role set with more labels.
+        passes = int(np.clip(100_000 // len(classes), 10, 40))
+        weights = _fit(matrix, classes, LABELLER | {"max_iter": passes})
         self._weights, self._follow = weights[: self._vocabulary.size], weights[self._vocabulary.size :].astype(float)
 
     def tag(
