@@ -19,13 +19,13 @@ class Control:
 
 CONTROLS = {
     "verb-groups": Control(
-        "random verb groups", "Is the verb's identity enough?", "Needing to know the verb is enough to move it."
+        "random verb groups", "Is the verb's identity enough?", "needing to know the verb is enough to move the mix"
     ),
     "lemma-groups": Control(
-        "random lemma groups", "Is the number of labels enough?", "Having more labels is enough to move it."
+        "random lemma groups", "Is the number of labels enough?", "having more labels is enough to move the mix"
     ),
-    "control-task": Control("control task", "Does it arise with random labels?", "The labels need no meaning."),
-    "random-encoder": Control("random weights", "Does it arise untrained?", "It needs no pre-training."),
+    "control-task": Control("control task", "Does it arise with random labels?", "the labels need no meaning"),
+    "random-encoder": Control("random weights", "Does it arise untrained?", "the shift needs no pre-training"),
     "standardised": Control("standardised layers", "Does it survive equal layer norms?"),
     "no-provisional": Control("no provisional labels", "Does it survive without guessed labels?"),
 }

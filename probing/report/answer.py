@@ -126,9 +126,10 @@ def _controls(verdicts: pd.DataFrame) -> Iterator[tuple[str, str]]:
             size = number(row.difference, 2, signed=True)
             by_verdict.setdefault(row.verdict, []).append(f"{ROLE_NAMES[row.task]} ({size})")
         if by_verdict:
-            text = ", ".join(f"{verdict} for {listed(names)}" for verdict, names in by_verdict.items()) + "."
-            follows = f" {control.explanation}" if control.explanation and "reproduced" in by_verdict else ""
-            yield control.name.capitalize(), text + follows
+            parts = {verdict: f"{verdict} for {listed(names)}" for verdict, names in by_verdict.items()}
+            if control.explanation and "reproduced" in parts:
+                parts["reproduced"] += f", so {control.explanation}"
+            yield control.name.capitalize(), "; ".join(parts.values()) + "."
 
 
 def _accuracy(propbank: float, gaps: list[Any]) -> str:

@@ -17,7 +17,7 @@ from probing.overview import Overview
 from probing.report import corpus_tables, error_tables, examples, mix_tables, score_tables
 from probing.report.answer import answers
 from probing.report.latex import to_latex
-from probing.report.table import Table, table_of
+from probing.report.table import Table, table_of, with_minus
 from probing.tagger.summary import Summary, summarise
 from semlink.atomic import atomic_path
 
@@ -84,7 +84,7 @@ def write_report(folder: Path, overview: Overview, out: Path) -> None:
 def _role_sets(results: Results) -> tuple[list[str], list[Table | Skipped]]:
     summary = summarise(results.rolesets) if results.rolesets else Summary([], [])
     tables = [table_of(one.name, one.title, one.caption, one.frame.to_dict("records")) for one in summary.tables]
-    return summary.answer, tables or [Skipped("The comparison of role sets", "it was not run")]
+    return list(map(with_minus, summary.answer)), tables or [Skipped("The comparison of role sets", "it was not run")]
 
 
 def _environment(folder: Path) -> Environment:

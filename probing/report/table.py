@@ -40,11 +40,16 @@ def table_of(
 
 
 def _cell(value: object) -> str:
-    return MISSING if pd.isna(value) else f"{value:,}" if isinstance(value, int) else str(value)
+    return MISSING if pd.isna(value) else f"{value:,}" if isinstance(value, int) else with_minus(str(value))
+
+
+def with_minus(text: str) -> str:
+    """A hyphen that begins a decimal number becomes a minus sign."""
+    return re.sub(r"(?<![^\s\[(])-(?=\d+\.\d)", "−", text)
 
 
 def number(value: float, digits: int = 3, signed: bool = False) -> str:
-    return MISSING if pd.isna(value) else f"{value:{'+' if signed else ''}z.{digits}f}".replace("-", "−")
+    return MISSING if pd.isna(value) else with_minus(f"{value:{'+' if signed else ''}z.{digits}f}")
 
 
 def estimate(value: float, low: float, high: float, digits: int = 3, signed: bool = False) -> str:

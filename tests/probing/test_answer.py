@@ -48,9 +48,11 @@ def test_the_controls_that_reproduce_the_shift_are_named(answer):
         variants=("verb-groups", "lemma-groups", "random-encoder", "standardised"), shifts=shifts, noise=1e-4
     )
     assert "But a control does the same" in text and "does not pass every check" in text
-    assert "Random verb groups: reproduced for VerbNet (−2.00) and FrameNet (−2.00). Needing to know the verb" in text
+    assert (
+        "Random verb groups: reproduced for VerbNet (−2.00) and FrameNet (−2.00), so needing to know the verb" in text
+    )
     assert "Random lemma groups: absent for VerbNet (+0.00) and FrameNet (+0.00). Random weights: absent" in text
-    assert "Standardised layers: reproduced for VerbNet (−1.00), absent for FrameNet (+0.00)" in text
+    assert "Standardised layers: reproduced for VerbNet (−1.00); absent for FrameNet (+0.00)" in text
 
 
 def test_a_shift_that_no_control_reproduces_stands_unqualified(answer):

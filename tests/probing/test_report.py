@@ -8,7 +8,7 @@ from probing.analysis.names import PROTO_ROLES
 from probing.overview import CorpusInfo
 from probing.probes.settings import CONTROLS
 from probing.report.latex import to_latex
-from probing.report.table import estimate, table_of
+from probing.report.table import estimate, table_of, with_minus
 from probing.tagger.settings import TaggerSettings
 from probing.tagger.study import compare_role_sets
 from probing.tagger.summary import summarise
@@ -129,7 +129,7 @@ def test_the_role_set_study_answers_in_the_opening_and_fills_its_section(tmp_pat
     )
     write_tables(tables, tmp_path / "results")
     page, summary = lxml.html.parse(study.reported(tmp_path)), summarise(tables)
-    assert summary.answer[0] in page.xpath("string(//*[@id='answer'])")
+    assert with_minus(summary.answer[0]) in page.xpath("string(//*[@id='answer'])")
     assert page.xpath("//*[@id='role-sets']//summary/text()") == [table.title for table in summary.tables]
     assert page.xpath("//*[@id='role-sets']//img")
     assert all((tmp_path / "tables" / f"{table.name}.tex").exists() for table in summary.tables)
@@ -141,6 +141,10 @@ def test_equal_results_give_equal_bytes(tmp_path):
         return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
 
     assert files(tmp_path / "one") == files(tmp_path / "two")
+
+
+def test_only_a_numbers_sign_becomes_a_minus():
+    assert with_minus("-0.5 [-1.0, +0.2] 0-49 class-9.10 no-verb") == "−0.5 [−1.0, +0.2] 0-49 class-9.10 no-verb"
 
 
 def test_latex_keeps_text_as_text():
