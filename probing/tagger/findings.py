@@ -122,26 +122,24 @@ def answer(findings: Findings) -> list[str]:
     """A few sentences on one comparison. The one with FrameNet speaks only if it has something to add."""
     name = findings.corpus
     if findings.comparison != "pb-vn":
-        return [*_levels(findings, f"On the verbs of {name} that FrameNet covers too, it"), *_robustness(findings)]
+        return list(_robustness(findings, f"the verbs of {name} that FrameNet covers too"))
     if findings.scores.empty:
         return [f"On {name}, role sets could not be compared: {findings.text('skipped')}."]
-    subject = f"On {name} ({findings.split}, {findings.syntax}), a tagger"
-    sentences = [*_levels(findings, subject), *_robustness(findings), *_mapping(findings)]
+    sentences = [*_levels(findings), *_robustness(findings, name), *_mapping(findings)]
     return sentences or [f"On {name}, the tagger's settings give no answer: most are measured against no-sense."]
 
 
-def _levels(findings: Findings, subject: str) -> Iterator[str]:
-    formalisms = COMPARISONS[findings.comparison]
-    if (gap := findings.difference("gap", "no-sense", formalisms[-1])) is not None:
-        scores = [f"{findings.score('no-sense', one).f1:.3f} with {FORMALISM_NAMES[one]}" for one in formalisms]
-        size = "a gap" if direction(gap) else "no clear gap"
+def _levels(findings: Findings) -> Iterator[str]:
+    if (gap := findings.difference("gap", "no-sense")) is not None:
+        pb, vn = (findings.score("no-sense", formalism).f1 for formalism in ("pb", "vn"))
         yield (
-            f"{subject} reaches an F1 of {_listed(scores)} when the verb's sense is not given: {size} between "
-            f"{FORMALISM_NAMES[formalisms[-1]]} and PropBank, {signed(gap)}."
+            f"On {findings.corpus} ({findings.split}, {findings.syntax}), a tagger that is not given the verb's sense "
+            f"reaches an F1 of {pb:.3f} with PropBank and {vn:.3f} with VerbNet, "
+            f"{'a' if direction(gap) else 'no'} clear difference ({signed(gap)})."
         )
 
 
-def _robustness(findings: Findings) -> Iterator[str]:
+def _robustness(findings: Findings, place: str) -> Iterator[str]:
     formalism = COMPARISONS[findings.comparison][-1]
     name, found = FORMALISM_NAMES[formalism], {1: list[str](), -1: list[str](), 0: list[str]()}
     for setting, loss in _LOSSES.items():
@@ -155,7 +153,7 @@ def _robustness(findings: Findings) -> Iterator[str]:
     ]
     if any(parts):
         verdict = "neither is shown to be" if bool(more) == bool(less) else f"{'PropBank' if more else name} is"
-        yield f"On {findings.corpus}, {verdict} the more robust: {'; '.join(filter(None, parts))}."
+        yield f"On {place}, {verdict} the more robust: {'; '.join(filter(None, parts))}."
 
 
 def _mapping(findings: Findings) -> Iterator[str]:
