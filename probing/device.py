@@ -1,5 +1,7 @@
 """Choosing where the arithmetic runs."""
 
+import ctypes
+import platform
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -30,6 +32,7 @@ def reserve_device(name: str) -> Iterator[torch.device]:
     """Wait for a GPU that no other roleprobe job on this machine is using, and hold it."""
     kind = choose_device(name)
     if kind == "cpu":
+        _keep_freed_memory()
         yield torch.device("cpu")
         return
     if kind == "cuda":
@@ -56,6 +59,15 @@ def hold_one_of(paths: list[Path]) -> Iterator[int]:
         yield index
     finally:
         locks[index].release()
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands a step's tensors back to the system, and faulting them in again costs a third of the step."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3  # from malloc.h
+        libc = ctypes.CDLL(None)
+        libc.mallopt(trim_threshold, 512 << 20)
+        libc.mallopt(mmap_threshold, 32 << 20)  # the most that it accepts
 
 
 def free_memory(device: torch.device) -> int:

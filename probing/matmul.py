@@ -28,10 +28,15 @@ def _linear(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
 
 def product(left: Tensor, right: Tensor, out: Tensor | None = None) -> Tensor:
     """`left @ right` for two stacks of matrices."""
-    if len(left) == 1 and left.numel() * right.shape[2] >= _SMALLEST_PRODUCT and uses_onednn(left.device):
-        result = _linear(left, right[0].T, None)
-        return result if out is None else out.copy_(result)
-    return torch.bmm(left, right, out=out)
+    if left.shape[1] * left.shape[2] * right.shape[2] < _SMALLEST_PRODUCT or not uses_onednn(left.device):
+        return torch.bmm(left, right, out=out)
+    if out is None:
+        if len(left) == 1:
+            return _linear(left, right[0].T, None)
+        out = left.new_empty(*left.shape[:2], right.shape[2])
+    for result, one, other in zip(out, left, right, strict=True):
+        result.copy_(_linear(one, other.T, None))
+    return out
 
 
 def frozen_linear(weight: Tensor, bias: Tensor | None, usual_rows: int) -> Callable[[Tensor], Tensor]:

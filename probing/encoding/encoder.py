@@ -16,7 +16,7 @@ from probing.encoding.store import RowLayout
 from probing.matmul import frozen_linear, uses_onednn
 from semlink.errors import InputError
 
-_CPU_TOKEN_BUDGET = 1024  # activations stay in the cache
+_CPU_TOKEN_BUDGET = 512  # activations stay in the cache
 _GPU_TOKEN_BUDGET = 16384
 _DEFAULT_MAX_LENGTH = 512  # for a model that states no limit
 _NO_LIMIT = 10**6  # tokenizers say "unknown" with a huge number

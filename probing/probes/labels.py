@@ -19,7 +19,7 @@ class Labels:
             return cls(column.to_numpy(), [], 0)
         seen = sorted(column[in_training].unique())
         names = seen + sorted(set(column.unique()) - set(seen))
-        return cls(pd.Categorical(column, categories=names).codes.astype(np.int64), names, len(seen))
+        return cls(pd.Index(names).get_indexer(column).astype(np.int64), names, len(seen))
 
 
 def _draws(keys: pd.Series, salt: str) -> np.ndarray:
