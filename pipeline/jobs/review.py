@@ -9,7 +9,8 @@ from pipeline.jobs.align import Align
 from pipeline.jobs.parse import CorpusJob
 from pipeline.run import Run
 from probing.fingerprint import fingerprint
-from semlink.atomic import atomic_path
+
+_HISTORY = "written"  # a fingerprint of each queue that the job ever put there
 
 
 class WriteReview(CorpusJob):
@@ -20,7 +21,7 @@ class WriteReview(CorpusJob):
     def __init__(self, run: Run, corpus: str, align: Align) -> None:
         super().__init__(run, corpus, align)
         self._queue = align.working_file("queue.tsv")
-        self._history = self.private / "written"  # a fingerprint of each queue that was ever put there
+        self._history = self.private / _HISTORY
 
     def damage(self) -> str | None:
         target = next(self._writable())
@@ -32,9 +33,8 @@ class WriteReview(CorpusJob):
         queue, writable = self._queue.read_bytes(), self._writable()
         target = next(writable)
         with self._history.open("a") as history:
-            history.write(f"\n{fingerprint(queue)}\n")
-        with atomic_path(out / "queue") as partial:
-            partial.write_bytes(queue)
+            history.write(f"\n{_entry(target, queue)}\n")
+        (out / "queue").write_bytes(queue)
         target.parent.mkdir(exist_ok=True)
         (out / "queue").replace(target)
         next(writable).unlink(missing_ok=True)  # the stand-in of a time when `target` was a person's
@@ -48,7 +48,7 @@ class WriteReview(CorpusJob):
         for attempt in count():
             ending = "" if attempt == 0 else ".new" if attempt == 1 else f".new{attempt}"
             path = self.run.folder / "review" / f"{self.corpus}{ending}.tsv"
-            if not self._is_overrides(path) and (not path.exists() or self._is_ours(path.read_bytes())):
+            if not self._is_overrides(path) and (not path.exists() or self._is_ours(path)):
                 yield path
 
     def _is_overrides(self, path: Path) -> bool:
@@ -56,9 +56,23 @@ class WriteReview(CorpusJob):
             own.overrides and own.overrides.resolve() == path.resolve() for own in self.run.study.corpora.values()
         )
 
-    def _is_ours(self, content: bytes) -> bool:
+    def _is_ours(self, path: Path) -> bool:
+        content = path.read_bytes()
         queue = self._queue.read_bytes() if self._queue.is_file() else b""
         # Cut off inside a row is damage. A person who deletes the last rows leaves whole ones.
         is_cut = queue.startswith(content) and not content.endswith(b"\n") and queue[len(content) :][:1] not in b"\r\n"
-        history = self._history.read_text().split() if self._history.is_file() else []
-        return content == queue or is_cut or fingerprint(content) in history
+        return content == queue or is_cut or _is_as_written(path, self.private)
+
+
+def untouched_reviews(study_folder: Path, job_folder: Path) -> list[Path]:
+    """The review files that are still as the job in `job_folder` wrote them."""
+    return [path for path in study_folder.glob("review/*.tsv") if _is_as_written(path, job_folder)]
+
+
+def _is_as_written(path: Path, job_folder: Path) -> bool:
+    history = job_folder / _HISTORY
+    return history.is_file() and _entry(path, path.read_bytes()) in history.read_text().split()
+
+
+def _entry(path: Path, content: bytes) -> str:
+    return fingerprint(path.name, content)

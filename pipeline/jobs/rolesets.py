@@ -21,7 +21,11 @@ class CompareRoleSets(CorpusJob):
         run = self.run
         sentences = load_corpus(run.folder / "corpora" / self.corpus)
         tables = compare_role_sets(
-            self.corpus, sentences, load_lexicon(run, self.corpus), run.study.rolesets.for_tagger()
+            self.corpus,
+            sentences,
+            load_lexicon(run, self.corpus),
+            run.study.rolesets.for_tagger(),
+            self.options.provisional,
         )
         write_tables(tables, self.working_file("", out))
         settings = tables["rolesets"]["setting"].nunique()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pipeline.job import Job, job_lock
+from pipeline.jobs.review import untouched_reviews
 from pipeline.receipt import RECEIPT, Receipt, clear_folder
 from pipeline.run import Run
 
@@ -23,6 +24,8 @@ class Tidy(Job):
         for folder in departed:
             with job_lock(folder):
                 Receipt.read(folder).remove_outputs(self.run.folder, self.run.digests)
+                for review in untouched_reviews(self.run.folder, folder):
+                    review.unlink()
                 clear_folder(folder)
         return "removed the outputs of what has left the study" if departed else ""
 

@@ -1,0 +1,121 @@
+"""A user's folder: the sample's files, a tiny encoder and a study that names them."""
+
+import logging
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import luigi
+import pandas as pd
+
+import pipeline
+from pipeline.sample import DATA
+from tests.probing.tiny_models import save_tiny_model
+
+LUIGI = [str(Path(sys.executable).with_name("luigi")), "--module", "pipeline"]
+STUDY = """\
+encoders = ["./tiny"]
+seeds = [1]
+tasks = ["pos", "deprel", "role.*", "spr.volition", "nli"]
+controls = ["majority", "random-encoder"]
+
+[probe]
+epochs = 2
+
+[rolesets]
+settings = ["no-sense"]
+
+[semlink]
+instances = "my data/semlink/instances.okay"
+pb_vn = "my data/semlink/vnpbMappings"
+vn_fn = "my data/semlink/VNC-FNF.s"
+vn_fn_roles = "my data/semlink/VN-FNRoleMapping.txt"
+
+[corpora.en]
+format = "conll2009"
+train = "my data/en/train.txt"
+dev = "my data/en/dev.txt"
+source_ids = { train = "my data/en/train.source_ids", dev = "my data/en/dev.source_ids" }
+spr = { format = "spr1", path = "my data/en/spr.tsv" }
+nli = { format = "snli", train = "my data/en/nli-train.tsv", dev = "my data/en/nli-dev.tsv" }
+"""
+GERMAN = """
+[corpora.de]
+format = "sr3de"
+train = "my data/de/PB/sr3de_train.conll"
+dev = "my data/de/PB/sr3de_dev.conll"
+tasks = ["role.*"]
+"""
+
+
+class Project:
+    def __init__(self, root):
+        self.root, self.study, self.out = root, root / "mine.toml", root / "work" / "mine"
+
+    @classmethod
+    def create(cls, root):
+        shutil.copytree(DATA, root / "my data")
+        save_tiny_model(root / "tiny")
+        (root / "mine.toml").write_text(STUDY, encoding="utf-8")
+        return cls(root)
+
+    def edit(self, old, new, name="mine.toml"):
+        text = (self.root / name).read_text(encoding="utf-8")
+        assert old in text
+        (self.root / name).write_text(text.replace(old, new, 1), encoding="utf-8")
+
+    def append(self, text):
+        self.study.write_text(self.study.read_text(encoding="utf-8") + text, encoding="utf-8")
+
+    def start(self, stage, *flags, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen([*LUIGI, stage, "--study", self.study.name, *flags], cwd=self.root, **pipes, **options)
+
+    def command(self, stage, *flags, succeeds=True, **options):
+        """Through the command line, in the project's folder, with no luigi.cfg in sight."""
+        with self.start(stage, *flags, **options) as process:
+            stdout, stderr = process.communicate(timeout=600)
+        assert (process.returncode == 0) == succeeds, stderr
+        assert "Traceback" not in stderr, stderr
+        return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+    def stage(self, name, **flags):
+        places = {"study": self.study, "workspace": self.root / "work", "data": self.root / "data"}
+        return getattr(pipeline, name)(**{key: str(path) for key, path in places.items()} | flags)
+
+    def build(self, stage, **flags):
+        """In this process, which is quicker. Returns the log line of each job that ran, by its class."""
+        records, handler = [], logging.Handler(logging.INFO)
+        handler.emit = records.append
+        logging.getLogger("roleprobe").addHandler(handler)
+        try:
+            assert luigi.build([self.stage(stage, **flags)])
+        finally:
+            logging.getLogger("roleprobe").removeHandler(handler)
+        lines = [record.getMessage() for record in records]
+        return {line.split()[0].rstrip(":"): line for line in lines if line.endswith(" s)")}
+
+    def table(self, name):
+        return pd.read_parquet(self.out / f"{name}.parquet")
+
+    def files(self):
+        """What the user sees in the study's folder."""
+        found = {path.relative_to(self.out).as_posix(): path for path in self.out.rglob("*") if path.is_file()}
+        return {name: path.read_bytes() for name, path in found.items() if not name.startswith(".")}
+
+    def assert_same_results(self, other):
+        ours, theirs = self.files(), other.files()
+        assert ours.keys() == theirs.keys()
+        assert all(ours[name] == theirs[name] for name in ours if name.startswith(("datasets", "corpora", "review")))
+        for name in ("scores", "mixes", "rolesets"):
+            pd.testing.assert_frame_equal(self.table(f"results/{name}"), other.table(f"results/{name}"), atol=1e-3)
+
+
+def edit_unnoticeably(path, old, new):
+    """Keeps the file's size and date."""
+    status, content = path.stat(), path.read_bytes()
+    assert old in content and len(old) == len(new)
+    path.write_bytes(content.replace(old, new, 1))
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
