@@ -91,6 +91,7 @@ class Store:
         with self._lock():
             self._read_index()
             self.layout, self.notes = layout, notes
+            self._write_index()  # entries of rows that were lost must go before other rows take their place
             self._data.touch()
             with self._data.open("r+b") as file:
                 file.truncate(self._end * layout.row_bytes)  # whatever an interrupted write left

@@ -1,4 +1,6 @@
+import os
 import shutil
+import sys
 from types import SimpleNamespace
 
 import numpy as np
@@ -62,3 +64,12 @@ def test_too_little_disk_is_refused_beforehand(tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10**9))
     with pytest.raises(InputError, match=r"need 2\.00 GB.*1\.00 GB free"):
         Store(tmp_path).require_space(100_000, RowLayout(13, 768))
+
+
+def test_a_write_that_dies_does_not_revive_lost_entries(folder, monkeypatch):
+    (path,) = folder.glob("*.f16")
+    path.write_bytes(path.read_bytes()[: 2 * LAYOUT.row_bytes])
+    monkeypatch.setattr(os, "fsync", lambda _: sys.exit())
+    with pytest.raises(SystemExit):
+        put(Store(folder), C, 9)
+    assert values(folder) == [1, None, None]
