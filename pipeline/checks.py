@@ -16,7 +16,7 @@ from tasks.registry import select, task_names
 DEVICES = ("auto", "cpu", "cuda", "mps")
 # By the folder that the `paper` study expects in the data folder.
 _LICENSED = {
-    "conll2009": "CoNLL-2009 Shared Task Part 2, from the Linguistic Data Consortium: https://catalog.ldc.upenn.edu/LDC2012T04",
+    "conll2009": "CoNLL-2009 Part 2, from the Linguistic Data Consortium: https://catalog.ldc.upenn.edu/LDC2012T04",
     "sr3de": "SR3de, from its makers at Heidelberg University (Mújdricza-Maydt et al. 2016); it builds on SALSA and TIGER",
     "xnli": "XNLI 1.0, for non-commercial use: https://github.com/facebookresearch/XNLI",
 }

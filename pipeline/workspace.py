@@ -36,7 +36,8 @@ def describe(run: Run, jobs: list[Job]) -> Iterator[str]:
         if key not in claims[store.folder.name]
     )
     yield f"{run.folder} holds {size_text(_bytes(set(run.folder.rglob('*'))))}."
-    yield f"The workspace's vectors hold {size_text(sum(own.size for own in stores))}; no study uses {size_text(unused)} of them."
+    held = sum(store.size for store in stores)
+    yield f"The workspace's vectors hold {size_text(held)}, of which Prune would free {size_text(unused)}."
 
 
 def prune(workspace: Path) -> int:

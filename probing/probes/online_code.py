@@ -1,4 +1,4 @@
-"""Online code length (Voita and Titov 2020): each block of training labels is coded by a probe of the earlier blocks."""
+"""Online code length (Voita and Titov 2020): each block of training labels is coded by a probe of those before."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

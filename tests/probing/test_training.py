@@ -161,3 +161,14 @@ def test_resident_and_streamed_vectors_give_the_cpus_fit_repeatably(world, devic
     for probe, expected in train(probes, world.store, SHORT, CPU):
         np.testing.assert_array_equal(one[probe].weights, two[probe].weights)
         np.testing.assert_allclose(one[probe].weights[1], expected.weights[1], atol=1e-3)
+
+
+def test_the_step_loop_reads_nothing_back_from_the_device(world):
+    def reads(batch_size):
+        with torch.profiler.profile() as profile:
+            list(train(probes, world.store, Training(1, batch_size), CPU))
+        # Only calls from Python: the CPU's own kernels read their step counts this way too.
+        return sum(event.name in ("aten::item", "aten::nonzero") and not event.cpu_parent for event in profile.events())
+
+    probes = world.mixed_company()[:6]
+    assert reads(batch_size=20) == reads(batch_size=200)

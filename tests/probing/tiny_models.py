@@ -1,5 +1,6 @@
 """Tiny random models of six families, each with a tokenizer of its family's kind."""
 
+import json
 import string
 
 import torch
@@ -9,7 +10,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta", "gpt2", "t5")
 MAX_LENGTH = 64
 LETTERS = string.ascii_letters + string.digits + string.punctuation + "äöüßÄÖÜ"
-WORDS = "the a dog cat gave book to was by and she he it saw".split()
+WORDS = ["the", "a", "dog", "cat", "gave", "book", "to", "was", "by", "and", "she", "he", "it", "saw"]
 
 
 def _wordpiece(kind, **options):
@@ -18,8 +19,6 @@ def _wordpiece(kind, **options):
 
 
 def _byte_level(kind, specials, **options):
-    import json
-
     learner = Tokenizer(models.BPE())
     learner.pre_tokenizer = pre_tokenizers.ByteLevel()
     alphabet = pre_tokenizers.ByteLevel.alphabet()

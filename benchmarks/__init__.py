@@ -1,0 +1,1 @@
+"""Speed, as ratios beside a peer in the same run. Run the modules from the checkout with `python -m`."""

@@ -1,0 +1,85 @@
+"""Probes beside one plain torch loop each, and a whole study beside the paper's recipe."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from benchmarks.encoding import PlainEncoder
+from benchmarks.measure import seconds
+from pipeline.graph import study_jobs
+from pipeline.jobs.encode import Encode
+from pipeline.run import Run
+from probing.probes.controls import Experiment
+from probing.probes.plan import plan
+from probing.probes.probe import DEV, TRAIN
+from probing.probes.settings import Training
+from probing.probes.train import train
+from tests.probing.plain_probe import PlainProbe, train_plain
+
+TIMED_BATCHES = 3  # of each task's epoch
+
+
+def encoded_experiments(run: Run) -> list[Experiment]:
+    """The paper's probes for a study that has been through Encode."""
+    experiments = []
+    for job in study_jobs(run):
+        if isinstance(job, Encode):
+            datasets, store = job.datasets(), job.store()
+            experiments += plan(job.corpus, datasets, dict.fromkeys(datasets, ()), [1], store, store)[0]
+    return experiments
+
+
+def beside_plain_loops(experiments: list[Experiment], epochs: int = 4) -> float:
+    store, training = experiments[0].store, Training(epochs=epochs)
+    probes = [experiment.probe for experiment in experiments]
+    layout, rows = store.layout, store.rows()
+
+    def plain() -> None:
+        for probe in probes:
+
+            def read(chosen: np.ndarray, words: np.ndarray = probe.examples.words) -> list[torch.Tensor]:
+                sides = (torch.from_numpy(rows[own[chosen], layout.hidden_size : layout.values.stop]) for own in words)
+                return [side.float().unflatten(1, (layout.layers - 1, -1)) for side in sides]
+
+            train_plain(probe, read, layout.hidden_size, training)
+
+    PlainProbe(probes[0], layout.hidden_size, 0.1)  # the first optimiser imports for a second
+    ours = seconds(lambda: list(train(probes, store, training, torch.device("cpu"))), 2)
+    return seconds(plain) / ours
+
+
+def papers_recipe(experiments: list[Experiment], folder: Path) -> float:
+    """Estimated seconds: each task alone, the encoder rerun over train and dev in every epoch.
+
+    Batches spread evenly over a task's sorted epoch are timed, and multiplied up by padded wordpieces and by epochs.
+    """
+    encoder, training = PlainEncoder(folder), Training()
+    total = 0.0
+    for experiment in experiments:
+        dataset = experiment.dataset
+        used = np.unique(dataset.text_of_row[np.isin(dataset.split, (TRAIN, DEV))])
+        batches = encoder.sorted_batches([dataset.texts[i].words + (dataset.texts[i].second or ()) for i in used])
+        timed = [batches[(2 * i + 1) * len(batches) // (2 * TIMED_BATCHES)] for i in range(TIMED_BATCHES)]
+        probe = experiment.probe
+        if probe.classes:  # dev batches take a step here too, and an unseen label has no loss
+            probe = replace(probe, targets=probe.targets.clip(max=probe.classes - 1))
+        model = PlainProbe(probe, encoder.model.config.hidden_size, training.learning_rate)
+        positions = dataset.examples(np.zeros(len(dataset.texts), int)).words
+
+        def step(
+            numbers: np.ndarray, batch: object, dataset=dataset, used=used, model=model, positions=positions
+        ) -> None:
+            vectors = encoder.word_vectors(batch)
+            rows = [np.flatnonzero(dataset.text_of_row == text) for text in used[numbers]]
+            sides = [
+                torch.cat([own[side[mine].clip(max=len(own) - 1), 1:] for own, mine in zip(vectors, rows, strict=True)])
+                for side in positions
+            ]
+            model.step(sides, np.concatenate(rows))
+
+        taken = sum(seconds(lambda own=own, step=step: step(*own)) for own in timed)
+        pieces, timed_pieces = (sum(batch.input_ids.numel() for _, batch in own) for own in (batches, timed))
+        total += training.epochs * taken * pieces / timed_pieces
+    return total

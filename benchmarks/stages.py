@@ -1,0 +1,94 @@
+"""How each stage's time grows with the corpus, through the command line and from Python.
+
+python -m benchmarks.stages --data DIR
+
+The corpus is `DIR/wsj-sample`, repeated under new document names up to the size of CoNLL-2009. A tiny encoder, two
+epochs and one tagger setting keep the arithmetic, which `python -m benchmarks` measures, from hiding everything else.
+"""
+
+import argparse
+import re
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from time import perf_counter
+
+from benchmarks.measure import print_table, run_stage
+from benchmarks.workload import save_random_bert
+from semlink.labelling import label_corpus
+from semlink.lexicon import Lexicon
+from semlink.mapfiles import MapFiles
+from semlink.readers import SplitFiles, read_corpus
+from tasks.datasets import build_datasets
+
+STAGES = (
+    "ParseMaps ParseCorpus Align BuildDatasets Encode TrainProbes CompareRoleSets Plot Report BuildAll Status Prune"
+)
+SPLITS = ("train", "dev", "test")
+STUDY = """\
+encoders = ["./tiny"]
+seeds = [1]
+controls = []
+probe = { epochs = 2 }
+rolesets = { settings = ["no-sense"] }
+semlink = { instances = "instances" }
+[corpora.en]
+format = "conll2009"
+train = "train"
+dev = "dev"
+test = "test"
+source_ids = { train = "train.ids", dev = "dev.ids", test = "test.ids" }
+"""
+
+
+def write_copies(data: Path, folder: Path, copies: int) -> None:
+    def repeat(text: str, pattern: str, mark: str, name: str) -> None:
+        parts = (re.sub(pattern, rf"\g<0>{mark}{copy}", text, flags=re.M).rstrip() for copy in range(copies))
+        (folder / name).write_text(("\n\n" if name in SPLITS else "\n").join(parts) + "\n")
+
+    for split in SPLITS:
+        # Each copy's first words differ, so that no sentence is encoded for free.
+        repeat((data / "wsj-sample" / f"{split}.txt").read_text(), r"^1\t[^\t]+", "-", split)
+        repeat((data / "wsj-sample" / f"{split}.source_ids").read_text(), r"wsj_\d+", "", f"{split}.ids")
+    lines = MapFiles.in_folder(data).instances.read_text().splitlines()
+    repeat("\n".join(line for line in lines if re.search(r"wsj_0[01]", line)), r"wsj_\d+", "", "instances")
+    (folder / "study.toml").write_text(STUDY)
+    save_random_bert(folder / "tiny", hidden_size=24, num_hidden_layers=2, num_attention_heads=2, intermediate_size=48)
+
+
+def library_calls(data: Path, folder: Path) -> Iterator[str]:
+    """Makes each call, then names it."""
+    lexicon = Lexicon.load(replace(MapFiles.in_folder(data), instances=folder / "instances"))
+    yield "Lexicon.load"
+    sentences = read_corpus("conll2009", [SplitFiles(own, folder / own, folder / f"{own}.ids") for own in SPLITS])
+    yield "read_corpus"
+    labelled = label_corpus(sentences, lexicon, "instances").sentences
+    yield "label_corpus"
+    for _ in build_datasets(labelled, has_roles=True):
+        pass
+    yield "build_datasets"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=Path("data"))
+    parser.add_argument("--copies", type=int, nargs="+", default=[1, 13])
+    options = parser.parse_args()
+    columns = []
+    for copies in options.copies:
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            write_copies(options.data, folder, copies)
+            flags = ["--study", folder / "study.toml", "--data", options.data, "--workspace", folder / "work"]
+            column = {stage: "{:.1f} s, {:.2f} GB".format(*run_stage(stage, *flags)) for stage in STAGES.split()}
+            started = perf_counter()
+            for call in library_calls(options.data, folder):
+                column[f"`{call}`"], started = f"{perf_counter() - started:.1f} s", perf_counter()
+            columns.append(column)
+    header = ["", *(f"{copies} x the sample" for copies in options.copies)]
+    print_table(header, [[name, *(column[name] for column in columns)] for name in columns[0]])
+
+
+if __name__ == "__main__":
+    main()
