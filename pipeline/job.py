@@ -54,8 +54,14 @@ class Job:
 
     def fetch(self) -> None:
         for path in self.sources().values():
-            if not path.exists() and (pin := pin_for(path, self.run.data)):
+            pin = pin_for(path, self.run.data)
+            if pin and not path.exists():
                 download(pin, path)
+            elif pin and not pin.members and self.run.digests.of(path) != pin.sha256:
+                # No error: people put their own files in the places of the published ones.
+                log.warning(
+                    "%s is not the published file. If it is not your own, delete it to download it again.", path
+                )
 
     def damage(self) -> str | None:
         """What has happened to the job's results since it wrote them."""

@@ -55,7 +55,8 @@ class RoleprobeJob(FreshTask):
 
     def run(self) -> None:
         if self.workers > 1:  # threads that outnumber the cores spend their time waiting for each other
-            os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // self.workers)))
+            cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+            os.environ.setdefault("OMP_NUM_THREADS", str(max(1, cores // self.workers)))
         self.job.execute()
 
 

@@ -74,4 +74,5 @@ def free_memory(device: torch.device) -> int:
     """Bytes that a GPU can still hold."""
     if device.type == "mps":
         return torch.mps.recommended_max_memory() - torch.mps.current_allocated_memory()
+    torch.cuda.empty_cache()  # what torch keeps for reuse is free too
     return torch.cuda.mem_get_info(device)[0]

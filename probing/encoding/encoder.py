@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,8 @@ _DEFAULT_MAX_LENGTH = 512  # for a model that states no limit
 _NO_LIMIT = 10**6  # tokenizers say "unknown" with a huge number
 _LARGEST_STORED_EXPONENT = 15  # float16 ends just below 2 ** 16
 
+_Batch = list[tuple[Window, int]]  # each window with the first row of its text
+
 
 class Encoder:
     def __init__(self, folder: Path, device: torch.device, pooling: str = "auto", random_weights: bool = False) -> None:
@@ -39,60 +42,64 @@ class Encoder:
 
         # A causal model is one whose first position cannot tell what follows it.
         one, other = [piece for piece in range(len(tokenizer))[:1000] if piece not in tokenizer.all_special_ids][-2:]
-        states = self._states([Window([(one, 0), (one, 0)]), Window([(one, 0), (other, 0)])])
-        self.causal = torch.allclose(states[-1][0, 0], states[-1][1, 0], rtol=1e-6, atol=1e-7)
-        self.layout = RowLayout(len(states), states[0].shape[-1])
+        same, changed = (self._states([Window([(one, 0), (second, 0)])]) for second in (one, other))
+        self.causal = bool(torch.dist(same[-1][0, 0], changed[-1][0, 0]) <= 1e-5 * same[-1][0, 0].norm())
+        self.layout = RowLayout(len(same), same[0].shape[-1])
         self.pooling = pooling if pooling != "auto" else "last" if self.causal else "first"
         self.splitter = Splitter(tokenizer, _max_length(self.model, tokenizer), self.pooling, self.causal)
 
     @torch.inference_mode()
     def encode(self, windows: Sequence[Window], first_rows: Sequence[int], rows: int) -> np.ndarray:
         """`rows` rows in the store's layout. A window's reads count from its entry in `first_rows`."""
-        vectors = self._pooled(windows, first_rows, rows)
+        batch = list(zip(windows, first_rows, strict=True))
+        with _UntilOutOfMemory():
+            return self._packed(self._pooled(batch)[1])
+        # A row is a sum of reads, so the windows can be run in any parts and added up on the host.
+        vectors, parts = torch.zeros(self.layout.layers, rows, self.layout.hidden_size), self._halves(batch)
+        while parts:
+            part = parts.pop()
+            with _UntilOutOfMemory():
+                touched, sums = (own.cpu() for own in self._pooled(part))
+                vectors.index_add_(1, touched, sums)
+                continue
+            parts += self._halves(part)
+        return self._packed(vectors)
+
+    def _halves(self, batch: _Batch) -> list[_Batch]:
+        if len(batch) == 1:
+            raise InputError("one sentence exhausts the GPU's memory", "Pass --device cpu.", self.folder)
+        half = len(batch) // 2
+        self.token_budget = min(self.token_budget, half * len(batch[0][0].pieces))
+        return [batch[:half], batch[half:]]
+
+    def _pooled(self, batch: _Batch) -> tuple[Tensor, Tensor]:
+        """The rows that the windows read, and their vectors by layer, row and dimension."""
+        states = self._states([window for window, _ in batch])
+        reads = sorted(
+            (first + row, index * states[0].shape[1] + position, weight)
+            for index, (window, first) in enumerate(batch)
+            for row, position, weight in window.reads
+        )
+        targets, positions, weights = zip(*reads, strict=True)
+        rows, offsets, pieces, shares = (
+            torch.tensor(own, device=self.device)
+            for own in (*np.unique(targets, return_index=True), positions, weights)
+        )
+        pool = partial(nn.functional.embedding_bag, pieces, offsets=offsets, mode="sum", per_sample_weights=shares)
+        return rows, torch.stack([pool(state.flatten(0, 1)) for state in states])
+
+    def _packed(self, vectors: Tensor) -> np.ndarray:
         largest = torch.maximum(vectors.amax(2), -vectors.amin(2)).cpu()
         if not largest.isfinite().all():
             raise InputError("the encoder gives values that are not finite", "Check its weights.", self.folder)
-        exponents = (torch.frexp(largest).exponent - _LARGEST_STORED_EXPONENT).clamp(min=0).to(self.device)
+        exponents = (torch.frexp(largest).exponent - _LARGEST_STORED_EXPONENT).clamp(min=0).to(vectors.device)
         if exponents.any():
             vectors *= torch.exp2(-exponents.float())[:, :, None]
-        stored = torch.empty(rows, self.layout.width, dtype=torch.float16, device=self.device)
+        stored = vectors.new_empty(vectors.shape[1], self.layout.width, dtype=torch.float16)
         stored[:, self.layout.values].unflatten(1, (self.layout.layers, -1)).copy_(vectors.transpose(0, 1))
         stored[:, self.layout.values.stop :] = 0
         stored[:, self.layout.exponents] = exponents.T
         return stored.cpu().numpy()
-
-    def _pooled(self, windows: Sequence[Window], first_rows: Sequence[int], rows: int) -> Tensor:
-        """By layer, row and dimension. Rows are sums of reads, so any part of the windows can be run alone."""
-        try:
-            states = self._states(windows)
-            length = states[0].shape[1]
-            reads = sorted(
-                (first + row, index * length + position, weight)
-                for index, (window, first) in enumerate(zip(windows, first_rows, strict=True))
-                for row, position, weight in window.reads
-            )
-            targets, positions, weights = (
-                torch.tensor(column, device=self.device) for column in zip(*reads, strict=True)
-            )
-            offsets = torch.searchsorted(targets, torch.arange(rows, device=self.device))
-            pool = nn.functional.embedding_bag
-            return torch.stack(
-                [
-                    pool(positions, state.flatten(0, 1), offsets, mode="sum", per_sample_weights=weights)
-                    for state in states
-                ]
-            )
-        except RuntimeError as error:
-            if "out of memory" not in str(error):  # MPS has no exception class of its own for this
-                raise
-            if len(windows) == 1:
-                raise InputError("one sentence exhausts the GPU's memory", "Pass --device cpu.", self.folder) from error
-        # Outside the handler, whose traceback would keep the failed batch's tensors alive.
-        half = len(windows) // 2
-        self.token_budget = min(self.token_budget, half * len(windows[0].pieces))
-        return self._pooled(windows[:half], first_rows[:half], rows).add_(
-            self._pooled(windows[half:], first_rows[half:], rows)
-        )
 
     @torch.inference_mode()
     def _states(self, windows: Sequence[Window]) -> tuple[Tensor, ...]:
@@ -105,6 +112,16 @@ class Encoder:
             arrays["token_type_ids"] = pieces[..., 1]
         inputs = {name: torch.tensor(array, device=self.device) for name, array in arrays.items()}
         return self.model(**inputs, **self._options, output_hidden_states=True).hidden_states
+
+
+class _UntilOutOfMemory:
+    """Leaves the block when the device's memory runs out, and frees the block's tensors."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        return isinstance(error, RuntimeError) and "out of memory" in str(error)  # MPS has no class of its own for it
 
 
 def _speed_up_linear_layers(model: nn.Module, usual_rows: int) -> None:
