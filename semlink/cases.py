@@ -43,7 +43,7 @@ def list_cases(corpus: Sequence[Sentence], placed: Sequence[Placed], lexicon: Le
     uses = defaultdict(list)
     for sentence in corpus:
         for predicate in sentence.predicates:
-            if predicate.roleset and any(argument.provisional for argument in predicate.arguments):
+            if predicate.roleset and predicate.is_provisional:
                 uses[predicate.roleset].append((sentence, predicate))
     cases = [_instance_case(item) for item in placed if item.placement.status in _REASONS]
     cases += [_roleset_case(roleset, found, lexicon) for roleset, found in uses.items()]
@@ -86,12 +86,15 @@ def _roleset_case(roleset: str, uses: Sequence[tuple[Sentence, Predicate]], lexi
     reasons, offers = [], []
     if roles.doubtful and any(a.source != OVERRIDE for _, p in uses for a in p.numbered if a.pb in roles.labels):
         reasons.append(f"disputed: the sources disagree on {' '.join(sorted(roles.doubtful))}")
-        offers += [(_offer("class", c, c.labels, seen), c) for c in lexicon.class_claims(roleset) if c.labels]
+        # The class in use comes first, since the frames on offer go with its roles.
+        claims = sorted(lexicon.class_claims(roleset), key=lambda claim: claim.name != roles.name)
+        offers += [(_offer("class", claim, claim.labels, seen), claim) for claim in claims if claim.labels]
     if frames and not any(claim.source == USAGE for claim in frames):
         reasons.append("no-frame-chosen: SemLink's annotators never chose a frame")
-        for claim in frames:
+        for claim in sorted(frames, key=lambda claim: claim.name != example.fn_frame):
             elements = lexicon.choose_elements(roleset, roles.name, roles.labels, claim.name).labels
-            if both := {pb: f"{roles.labels[pb]};{fn}" for pb, fn in elements.items() if pb in roles.labels}:
+            both = {pb: f"{roles.labels[pb]};{fn}" for pb, fn in elements.items() if pb in roles.labels}
+            if both or (elements and not roles.labels):
                 offers.append((_offer("frame", claim, both, seen), claim))
     reason = ". ".join(reasons or ["disputed: the sources disagree under the classes of some instances"])
     reason += f". Labelled for now as class={example.vn_class or 'none'} frame={example.fn_frame or 'none'}"

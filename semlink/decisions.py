@@ -4,7 +4,15 @@ import re
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from semlink.roles import UNDECIDED_FRAME, VERBNET_ROLES, frame_element, frame_name, verbnet_class, verbnet_role
+from semlink.roles import (
+    NO_FRAME,
+    UNDECIDED_FRAME,
+    VERBNET_ROLES,
+    frame_element,
+    frame_name,
+    verbnet_class,
+    verbnet_role,
+)
 
 SYNTAX = "Write `reject`, or any of word=9, class=9.10, frame=Giving, A0=Agent and A0=Agent;Donor, with spaces between."
 _ARGUMENT = re.compile(r"a(?:rg)?([0-9])")
@@ -44,6 +52,8 @@ class Decision:
                 raise ValueError(f"{item!r} is not a decision")
         if self.reject and (self.word is not None or self.gives_labels):
             raise ValueError("`reject` contradicts every other decision")
+        if self.frame == NO_FRAME and self.elements:
+            raise ValueError("frame=NF contradicts giving a frame element")
 
     def _add_label(self, item: str, pb: str, value: str) -> None:
         role, separator, element = value.partition(";")

@@ -56,6 +56,9 @@ def label_corpus(
         return Labelled(list(sentences) if roles == "given" else [_without_labels(s) for s in sentences])
     if lexicon is None:
         raise InputError(f'roles = "{roles}" needs SemLink', "Pass a Lexicon.")
+    if roles != "maps" and not lexicon.annotations:
+        remedy = 'Name a whole one as `instances` under [semlink], or set roles = "maps" to do without.'
+        raise InputError(f'SemLink\'s instance file is empty, and roles = "{roles}" needs it', remedy)
     corpus = [_without_labels(sentence) for sentence in sentences]
     placed = place_instances(corpus, lexicon.annotations, decided) if roles != "maps" else []
     check_source_ids(placed, id_files or {})

@@ -30,15 +30,15 @@ def build_ledger(sentences: Sequence[Sentence], *, has_roles: bool, provisional:
 
 
 def _predicate_reason(predicate: Predicate, has_roles: bool, provisional: bool) -> str:
+    if predicate.is_probed(has_roles=has_roles, provisional=provisional):
+        return PROBED
     numbered = predicate.numbered
     if not predicate.is_verb:
         return NOT_A_VERB
     if not numbered:
         return "no-numbered-argument"
-    if not has_roles:
-        return PROBED
     if predicate.is_complete:
-        return PROBED if provisional or not any(argument.provisional for argument in numbered) else "provisional"
+        return "provisional"
     if predicate.status in (NO_INSTANCE, NO_MAP, AMBIGUOUS, REJECTED):
         return predicate.status
     if not all(argument.vn for argument in numbered):

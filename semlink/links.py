@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from semlink.corpus import to_list
 
-# Where a label comes from. The maps are consulted in the order of `MAP_SOURCES`.
+# Where a label comes from. The maps are consulted in this order.
 INSTANCE = "instance"
 OVERRIDE = "override"
 USAGE = "map-instances"  # what the instances of the same roleset use most
@@ -15,7 +15,6 @@ SEMLINK_1 = "map-1.2.2c"
 SEMLINK_2 = "map-semlink2"
 FRAME_FILES = "map-frames"
 PROVISIONAL = "map-provisional"
-MAP_SOURCES = (USAGE, SEMLINK_1, SEMLINK_2, FRAME_FILES)
 
 
 class RoleLink(NamedTuple):

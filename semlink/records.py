@@ -46,6 +46,16 @@ class Predicate:
         numbered = self.numbered
         return self.is_verb and bool(numbered) and all(argument.vn and argument.fn for argument in numbered)
 
+    @property
+    def is_provisional(self) -> bool:
+        return any(argument.provisional for argument in self.numbered)
+
+    def is_probed(self, *, has_roles: bool, provisional: bool) -> bool:
+        """Whether the role tasks have rows for it. Without `has_roles`, the corpus has PropBank's labels only."""
+        if not has_roles:
+            return self.is_verb and bool(self.numbered)
+        return self.is_complete and (provisional or not self.is_provisional)
+
 
 @dataclass(slots=True)
 class Syntax:

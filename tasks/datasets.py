@@ -9,9 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semlink.errors import InputError
-from semlink.records import Predicate, Sentence
+from semlink.records import Sentence
 from tasks.external import read_dataset
-from tasks.functions import is_provisional
 from tasks.protoroles import RatedSentences
 from tasks.registry import NLI, SPR_TASKS, TASKS, Task, check_name, select, task_names
 from tasks.rows import Passage, Pool, Rows, filter_rows, find_fault, make_rows
@@ -54,13 +53,6 @@ def build_datasets(
             yield _finish(name, *read_dataset(external[name]))
 
 
-def is_probed(predicate: Predicate, *, has_roles: bool, provisional: bool = True) -> bool:
-    """Whether the role tasks have rows for this predicate."""
-    if not has_roles:
-        return predicate.is_verb and bool(predicate.numbered)
-    return predicate.is_complete and (provisional or not is_provisional(predicate))
-
-
 class _ProbedCorpus:
     """The sentences that the word and role tasks share."""
 
@@ -68,7 +60,7 @@ class _ProbedCorpus:
         self.has_roles = has_roles
         self.whole, self.for_roles = [], []
         for sentence in sentences:
-            probed = [p for p in sentence.predicates if is_probed(p, has_roles=has_roles, provisional=provisional)]
+            probed = [p for p in sentence.predicates if p.is_probed(has_roles=has_roles, provisional=provisional)]
             if probed or not has_roles:
                 self.whole.append(sentence)
                 self.for_roles.append(replace(sentence, predicates=probed))

@@ -28,9 +28,11 @@ def read_dataset(path: Path) -> tuple[Pool, Rows]:
     label = source.column("label", pa.float64() if pa.types.is_floating(table["label"].type) else pa.string())
     src, tgt = (source.values(side, pa.int32()) for side in ("src", "tgt"))
     rows = make_rows(numbers, src, tgt, label.combine_chunks(), source.values("provisional", pa.bool_(), False))
-    # A dataset of sentence pairs points at no word.
-    are_pairs = all(passage.text_b for passage in passages) and rows.src.null_count == rows.tgt.null_count == len(table)
-    if not are_pairs and (fault := find_fault(pool, rows)):
+    for row, number in enumerate(numbers):
+        if passages[number].text_b and (src[row], tgt[row]) != (None, None):
+            remedy = "Leave out `text_b` to probe words, or leave `src` and `tgt` empty to probe the pair."
+            raise source.error(row, "a pair of sentences has one vector, so it has no word positions", remedy)
+    if fault := find_fault(pool, rows, are_pairs=all(passage.text_b for passage in passages)):
         raise source.error(*fault)
     for side, positions in (("src", src), ("tgt", tgt)):
         for row, word in enumerate(source.values(f"{side}_word", pa.string())):
@@ -70,7 +72,7 @@ class _Source:
                 words = self._words(row, split, name, text, given_words[row].as_py())
                 known[split, name] = len(passages), text, text_b
                 lemmas.append(list(words))  # a word stands for its lemma unless a row gives one
-                passages.append(Passage(split, name, words, lemmas[-1], text_b))
+                passages.append(Passage(split, name, words, lemmas[-1], (text_b or "").strip() or None))
             if known[split, name][1:] != (text, text_b):
                 raise self.error(row, f"{name!r} has another text than before", "Give each sentence its own id.")
             numbers.append(known[split, name][0])

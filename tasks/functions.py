@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from semlink.records import ROOT, Predicate, Sentence
+from semlink.records import ROOT, Sentence
 
 INDEXED_WORDS = 20
 _BLANK = "_"
@@ -49,10 +49,6 @@ def dependency_relation(sentence: Sentence) -> Iterator[Example]:
 
 def role(formalism: str, sentence: Sentence) -> Iterator[Example]:
     for predicate in sentence.predicates:
-        provisional = is_provisional(predicate)
+        provisional = predicate.is_provisional
         for argument in predicate.numbered:
             yield Example(predicate.position, getattr(argument, formalism), argument.position, provisional)
-
-
-def is_provisional(predicate: Predicate) -> bool:
-    return any(argument.provisional for argument in predicate.numbered)

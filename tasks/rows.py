@@ -102,7 +102,7 @@ def filter_rows(rows: Rows, keep: pa.Array) -> Rows:
     return Rows(**{name: column.filter(keep) for name, column in vars(rows).items()})
 
 
-def find_fault(pool: Pool, rows: Rows) -> tuple[int, str] | None:
+def find_fault(pool: Pool, rows: Rows, are_pairs: bool = False) -> tuple[int, str] | None:
     """The first row that a probe could not read, and why. For rows that users' own code or files gave."""
     lengths = pa.array(pool.lengths).take(rows.passage)
     faults = {
@@ -111,7 +111,8 @@ def find_fault(pool: Pool, rows: Rows) -> tuple[int, str] | None:
         )
         for name, side in (("src", rows.src), ("tgt", rows.tgt))
     }
-    faults["`src` is missing"] = rows.src.is_null()
+    if not are_pairs:  # a pair of sentences points at no word
+        faults["`src` is missing"] = rows.src.is_null()
     if rows.tgt.null_count < len(rows.tgt):
         faults["`tgt` is missing, though other rows have one"] = rows.tgt.is_null()
     if pa.types.is_floating(rows.label.type):

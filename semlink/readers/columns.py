@@ -12,6 +12,7 @@ from conllu.parser import parse_comment_line, parse_id_value, parse_line
 
 from semlink.errors import InputError
 from semlink.readers.checks import MAX_SENTENCE_WORDS, TOO_LONG, find_bad_head
+from semlink.readers.tabular import find_spreadsheet_quoting
 from semlink.records import Syntax
 from semlink.text import read_lines
 
@@ -99,6 +100,7 @@ def read_blocks(path: Path, layout: Layout) -> Iterator[Block]:
     """A sentence starts where the IDs start again, so blank lines may be missing or extra."""
     block = Block(path, layout, {})
     comments: dict[str, str | None] = {}
+    quoted: dict[str, int] = {}  # the first line of each cell that has a quotation mark
     for number, line in read_lines(path):
         line = line.rstrip(" \t").lstrip(" ")
         if not line or line.isspace():
@@ -120,6 +122,12 @@ def read_blocks(path: Path, layout: Layout) -> Iterator[Block]:
             raise InputError(TOO_LONG, "Split it, or take it out.", path, number)
         block.rows.append(cells)
         block.lines.append(number)
+        for cell in cells if '"' in line else ():
+            quoted.setdefault(cell, number)
+    if sign := find_spreadsheet_quoting(quoted):
+        # Not undone here, since a spreadsheet also turns words into numbers and dates.
+        problem = f"the cell {sign[:40]} has the extra quotes that a spreadsheet adds, but here quotes are plain text"
+        raise InputError(problem, "Use the original file, and edit it with a text editor.", path, quoted[sign])
     if block.rows:
         yield block
 

@@ -1,6 +1,5 @@
 """Sentence pairs in the layouts of SNLI and XNLI."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import pyarrow as pa
 
 from semlink.errors import InputError
 from semlink.readers.checks import MAX_SENTENCE_WORDS, TOO_LONG
-from semlink.readers.tabular import read_rows
+from semlink.readers.tabular import find_spreadsheet_quoting, read_rows
 from semlink.text import read_lines
 
 FORMATS = ("snli", "xnli")
@@ -16,7 +15,6 @@ LABELS = ("entailment", "neutral", "contradiction")
 SCHEMA = pa.schema([(name, pa.string()) for name in ("split", "sentence_id", "premise", "hypothesis", "label")])
 _COLUMNS = ("sentence1", "sentence2", "gold_label")
 _NO_AGREEMENT = "-"
-_CSV_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 _Pair = tuple[str, str, str | None]
 
@@ -54,8 +52,8 @@ def _read_file(format: str, path: Path, language: str | None) -> list[_Pair]:
         languages.setdefault(cells[3].lower(), []).append(pair)
     if not languages:
         raise InputError("the file has no pairs", "Name a file with rows below its header.", path)
-    with_quotes = [text for pairs in languages.values() for pair in pairs for text in pair[:2] if '"' in text]
-    if is_xnli and any('""' in text for text in with_quotes) and all(map(_CSV_QUOTED.fullmatch, with_quotes)):
+    texts = (text for pairs in languages.values() for pair in pairs for text in pair[:2])
+    if is_xnli and find_spreadsheet_quoting(texts):
         problem = "its quotes are doubled as a spreadsheet saves them, but in XNLI they are plain text"
         raise InputError(problem, 'Set format = "snli", which also takes a `language`.', path)
     if len(languages) == 1 and (language is None or "" in languages):

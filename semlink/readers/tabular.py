@@ -1,6 +1,7 @@
 """Text tables with a header, as their makers publish them or as a spreadsheet saves them."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -9,6 +10,7 @@ from semlink.errors import InputError
 
 _DELIMITERS = "\t,;"
 _LINES_ABOVE_HEADER = 20
+_CSV_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 
 def read_rows(
@@ -40,6 +42,14 @@ def read_rows(
             problem = f"the row has {len(cells)} columns, and the header has {len(header)}"
             raise InputError(problem, "Give each row a cell for each column.", path, number)
         yield number, ["" if index is None else cells[index].strip() for index in indices]
+
+
+def find_spreadsheet_quoting(cells: Iterable[str]) -> str | None:
+    """A cell that shows that a spreadsheet has put quotes around plain text. One bare quote shows that none has."""
+    with_quotes = [cell for cell in cells if '"' in cell]
+    if not all(map(_CSV_QUOTED.fullmatch, with_quotes)):
+        return None
+    return next((cell for cell in with_quotes if '""' in cell[1:-1] or cell == '","'), None)
 
 
 def _split(line: str, delimiter: str, quoted: bool) -> list[str]:

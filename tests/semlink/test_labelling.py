@@ -123,3 +123,11 @@ def test_the_ledger_adds_up(lexicon, has_roles, provisional, probed):
     corpus = label_corpus(small_corpus(), lexicon, "maps" if has_roles else "none").sentences
     by_predicate, by_argument = ledger(corpus, has_roles=has_roles, provisional=provisional)
     assert (sum(by_predicate.values()), sum(by_argument.values()), by_argument["probed"]) == (10, 17, probed)
+
+
+def test_an_empty_instance_file_serves_only_for_maps_and_leaves_every_frame_provisional(tmp_path):
+    lexicon = Lexicon.load(write_maps(tmp_path, instances="\n"))
+    for roles in ("instances", "instances+maps"):
+        with pytest.raises(InputError, match="instance file is empty"):
+            label_corpus(small_corpus(), lexicon, roles)
+    assert {p.is_provisional for p in predicates(small_corpus(), lexicon, "maps") if p.is_complete} == {True}

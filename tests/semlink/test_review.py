@@ -7,7 +7,7 @@ from semlink import InputError, Lexicon, label_corpus
 from semlink.cases import Candidate, Case
 from semlink.overrides import read_overrides
 from semlink.review import render_review
-from tests.semlink.small_lexicon import labels, small_corpus, write_maps
+from tests.semlink.small_lexicon import FRAME_FILE, VN_FN, labels, sentence, small_corpus, write_maps
 
 
 @pytest.fixture
@@ -41,6 +41,17 @@ def test_every_candidate_is_a_decision_that_closes_its_case(decide):
     assert len(offers) == 5
     for case, decision in offers:
         assert case not in [still.case for still in decide(f"{case}: {decision}").cases]
+
+
+def test_the_class_in_use_is_offered_first_and_a_frame_needs_no_class(tmp_path):
+    instances = "toy_01.mrg 0 1 gold pass-v 51.1 IN pass.01 null ----- 0:1-ARG0\n"
+    files = write_maps(tmp_path, instances=instances, frames=FRAME_FILE.replace("co_patient", "nm"))
+    corpus = [sentence(verb, "it goes", (1, f"{verb}.01", {0: "A1"})) for verb in ("pass", "blend")]
+    cases = label_corpus(corpus, Lexicon.load(files), "maps").cases
+    assert [[candidate.decision for candidate in case.candidates] for case in cases] == [
+        ["class=51.1 A1=Path", "class=11.1 A1=Theme"],
+        ["frame=Amalgamation"],
+    ]
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+x", "-- well", "@x", " =x", '"=x', "a\t=x", "a,=x", "a;=x", "a\n=x"])
@@ -110,6 +121,7 @@ def test_an_instance_decision_beats_its_rolesets(decide):
         ("give.01: word=2", "is a roleset"),
         ("give.01: reject class=9.1", "contradicts"),
         ("give.01: A0=Agent A0=Theme", "contradicts"),
+        ("give.01: frame=NF A0=Agent;Donor", "contradicts"),
         ("BAG.01: class=9.1", "also decided in row 2"),
         ("give.01: A0=Agennt", "but Agent is"),
         ("give.01: frame=Givng", "no source has the frame"),
@@ -175,3 +187,10 @@ def test_an_ambiguous_sheet_names_the_cause(tmp_path, text, cause):
     (tmp_path / "sheet").write_text(text)
     with pytest.raises(InputError, match=cause):
         read_overrides(tmp_path / "sheet")
+
+
+def test_the_frame_in_use_is_offered_first(tmp_path):
+    frames = VN_FN.replace("<!--", '<vncls class="13.1-1" vnmember="give" fnframe="Supply"/><!--')
+    lexicon = Lexicon.load(write_maps(tmp_path, instances="", vn_fn=frames))
+    (case,) = label_corpus(small_corpus()[:1], lexicon, "maps").cases
+    assert [candidate.decision.split()[0] for candidate in case.candidates] == ["frame=Giving", "frame=Supply"]

@@ -25,6 +25,8 @@ from tests.semlink.corpus_files import CONLL, FILES, UD, UP1, UP2, read, write
         ("conll2009", "train.txt", "2\t2\tTMP", "4\t2\tTMP", 4, "cycle"),
         ("conll2009", "train.txt", "2\t2\tTMP", "-1\t2\tTMP", 4, "'-1'"),
         ("conll2009", "train.txt", "2\t2\tTMP", "²\t2\tTMP", 4, "'²'"),
+        ("conll2009", "train.txt", "4\ttoday", '4\t""""', 4, "quotes that a spreadsheet adds"),
+        ("up1", "train.conllu", "5\tnow", '5\t","', 8, "quotes that a spreadsheet adds"),
         ("conll2009", "train.txt", "4\ttoday", "5\ttoday", 4, "ID is 5 where 4"),
         ("conll2009", "train.txt", "4\ttoday", "4" * 5000 + "\ttoday", 4, "not an ID"),
         ("conll2009", "train.txt", "4\ttoday", "4\t", 4, "column 2 is empty"),
@@ -186,3 +188,8 @@ def test_a_damaged_file_is_read_or_refused_with_a_message(tmp_path_factory, whic
         assert error.path and error.remedy
     else:
         assert all(len(sentence.words) == len(sentence.gold.heads) > 0 for sentence in sentences)
+
+
+def test_a_row_of_quotes_is_a_word_in_a_file_that_no_spreadsheet_saved(tmp_path):
+    text = CONLL.replace("4\ttoday", '4\t""""').replace("1\tOh", '1\t"')
+    assert [s.words[-1] for s in read("conll2009", tmp_path, {"train.txt": text})] == ['""""', '"']

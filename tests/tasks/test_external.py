@@ -42,6 +42,10 @@ def test_a_file_from_pandas_is_probed_as_it_is(given, labels, tmp_path):
     ]
 
 
+def test_a_blank_second_sentence_makes_no_pair(tmp_path):
+    assert from_pandas(tmp_path, text_b=["", "", " "]).table["text_b"].null_count == 3
+
+
 @pytest.mark.parametrize("task", ["token.ix", "deprel", "role.vn"])
 def test_a_dataset_of_ours_comes_back_unchanged(task, tmp_path):
     table = build(task).table
@@ -63,6 +67,8 @@ def test_a_dataset_of_ours_comes_back_unchanged(task, tmp_path):
         ({"text": ["Mia left", "Mia left", "We  stayed"]}, "row 2 .*stray space"),
         ({"text": ["Mia left", "Mia left", None]}, "row 2 .*missing"),
         ({"label": [1, float("inf"), 2]}, "row 1 .*not a finite number"),
+        ({"text_b": ["So", "So", "No"]}, "row 0 .*a pair of sentences has one vector"),
+        ({"text_b": ["So", "So", "No"], "src": [None] * 3, "label": [1, 2, float("inf")]}, "row 2 .*not a finite"),
         ({"label": [["N"], ["V"], []]}, "'label' is not string"),
     ],
 )
