@@ -1,7 +1,5 @@
 """What the scalar mixes say: centres of gravity, their shifts between formalisms, and the anchor map."""
 
-from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from itertools import product
 
 import numpy as np
@@ -12,6 +10,7 @@ from probing.analysis.bootstrap import CONFIDENCE
 from probing.analysis.names import ROLE_PAIRS
 from probing.analysis.results import typed, where
 from probing.overview import AnchorSettings
+from tasks.registry import select
 
 MIX = ["encoder", "corpus", "task", "variant", "side", "checkpoint"]
 
@@ -87,14 +86,10 @@ def anchor_table(mixes: pd.DataFrame, settings: AnchorSettings) -> pd.DataFrame:
     ):
         weights = run.pivot(index=["task", "side"], columns="layer", values="weight")
         by_mix = dict(zip(weights.index, weights.to_numpy(float), strict=True))
-        targets = [mix for mix in by_mix if _matches(mix[0], settings.targets)]
-        anchors = [mix for mix in by_mix if _matches(mix[0], settings.anchors)]
+        targets = [mix for mix in by_mix if select([mix[0]], settings.targets)]
+        anchors = [mix for mix in by_mix if select([mix[0]], settings.anchors)]
         for target, anchor in product(targets, anchors):
             divergence = rel_entr(by_mix[target], by_mix[anchor]).sum()
             rows.append((encoder, corpus, checkpoint, *target, *anchor, seed, max(divergence, 0)))
     texts = ["encoder", "corpus", "checkpoint", "target", "target_side", "anchor", "anchor_side"]
     return typed(rows, texts, seed=int, kl=float)
-
-
-def _matches(task: str, patterns: Sequence[str]) -> bool:
-    return any(fnmatchcase(task, pattern) for pattern in patterns)

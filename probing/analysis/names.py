@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from tasks.registry import AGENT_PROPERTIES, SPR_TASKS
+
 FORMALISM_NAMES = {"pb": "PropBank", "vn": "VerbNet", "fn": "FrameNet"}
 ROLE_TASKS = {f"role.{formalism}": formalism for formalism in FORMALISM_NAMES}
 ROLE_NAMES = {task: FORMALISM_NAMES[formalism] for task, formalism in ROLE_TASKS.items()}
@@ -12,19 +14,7 @@ WORD_TASKS = ("token.ix", "ttype", "lex.unit", "pos", "deprel")
 SIDES = ("src", "tgt")
 
 # As Kuznetsov and Gurevych (2020) divide them: A is Proto-Agent and P is Proto-Patient.
-PROTO_ROLES = {
-    "spr.instigation": "A",
-    "spr.volition": "A",
-    "spr.awareness": "A",
-    "spr.sentient": "A",
-    "spr.change_of_location": "A",
-    "spr.exists_as_physical": "A",
-    "spr.created": "P",
-    "spr.destroyed": "P",
-    "spr.changes_possession": "P",
-    "spr.change_of_state": "P",
-    "spr.stationary": "P",
-}
+PROTO_ROLES = {task: "A" if name in AGENT_PROPERTIES else "P" for task, name in SPR_TASKS.items()}
 _TASK_RANK = {task: rank for rank, task in enumerate((*WORD_TASKS, *ROLE_TASKS, *PROTO_ROLES, "nli"))}
 
 

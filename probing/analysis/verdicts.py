@@ -57,7 +57,8 @@ def verdict_table(shifts: pd.DataFrame) -> pd.DataFrame:
                     )
                     rows.append((*place, variant, verdict(share, *sorted(ends)), control.difference, share))
                 else:
-                    rows.append((*place, variant, "no effect to explain", control.difference, None))
+                    said = "untested" if main.finding == "untested" else "no effect to explain"
+                    rows.append((*place, variant, said, control.difference, None))
     return typed(rows, ["encoder", "corpus", "task", "variant", "verdict"], difference=float, share=float)
 
 

@@ -10,10 +10,11 @@ from probing.analysis.mixes import NEGLIGIBLE
 from probing.analysis.names import ROLE_NAMES, in_order
 from probing.analysis.results import Results, where
 from probing.analysis.verdicts import CONTROLS, EFFECTS, predicate_shifts
+from probing.analysis.wording import estimate, listed, number
 from probing.overview import CorpusInfo
+from probing.report import repeats
 from probing.report.corpus_tables import LABEL_KINDS
 from probing.report.mix_tables import shift_text
-from probing.report.table import estimate, listed, number
 
 _UNTRAINED = 0.05  # a mix that has moved less of its weight than this has had no chance to differ from another
 
@@ -39,7 +40,7 @@ def _answer(results: Results, encoder: str, corpus: CorpusInfo) -> Answer:
         return results.table(name, encoder=encoder, corpus=corpus.name, **equal)
 
     place = f"{corpus.name} · {results.encoder_names[encoder]}" + " · synthetic" * results.overview.synthetic
-    caveats = [LABEL_KINDS[corpus.roles], *([corpus.note] if corpus.note else [])]
+    caveats = [*repeats.warnings(results, corpus.name), LABEL_KINDS[corpus.roles], *filter(None, [corpus.note])]
     shifts = _by_task(predicate_shifts(table("shifts", variant="main")))
     if not shifts:
         headline = "No conclusion: the question needs role.pb and at least one other role task."

@@ -14,19 +14,36 @@ from probing.analysis.results import Results
 from probing.figures.plot import collect, figure_path
 from probing.figures.style import Plot, Skipped, named_apart
 from probing.overview import Overview
-from probing.report import corpus_tables, error_tables, examples, mix_tables, score_tables
+from probing.report import corpus_tables, error_tables, examples, mix_tables, repeats, score_tables
 from probing.report.answer import answers
 from probing.report.latex import to_latex
-from probing.report.table import Table, table_of, with_minus
+from probing.report.table import Table, table_of
 from probing.tagger.summary import Summary, summarise
 from semlink.atomic import atomic_path
 
 SYNTHETIC = "This sample is synthetic and model-labelled. It shows the machinery, and is no evidence about any model."
 
 
+def _folder_names(results: Results) -> dict[str, str]:
+    """The short name of each encoder that is a folder. The report is shared, and a path tells of its author."""
+    from_hub = set(results.table("encoders").query("revision != 'local folder'").encoder)
+    return {encoder: name for encoder, name in results.encoder_names.items() if encoder not in from_hub}
+
+
 def _encoders(results: Results) -> Iterator[Table | Skipped]:
-    records = results.table("encoders").rename(columns={"hidden_size": "width"}).to_dict("records")
+    rows = results.table("encoders").replace({"encoder": _folder_names(results)})
+    records = rows.rename(columns={"hidden_size": "width"}).to_dict("records")
     yield table_of("encoders", "Encoders", "The weights that were probed.", records, "nothing was encoded")
+
+
+def _signature(results: Results) -> list[tuple[str, str]]:
+    """A job's name ends with its encoder."""
+    overview, folders = results.overview, _folder_names(results)
+    entries = [("study", overview.name), ("seeds", ", ".join(map(str, overview.seeds)))]
+    for job, value in overview.signature.items():
+        path = max((path for path in folders if job.endswith(f" {path}")), key=len, default="")
+        entries.append((job.removesuffix(path) + folders.get(path, ""), value))
+    return entries
 
 
 # The template places each table by its key.
@@ -36,6 +53,7 @@ TABLES: dict[str, Callable[[Results], Iterable[Table | Skipped]]] = {
     "label_counts": corpus_tables.label_counts,
     "ledgers": corpus_tables.ledgers,
     "label_sources": corpus_tables.label_sources,
+    "repeats": repeats.table,
     "omissions": corpus_tables.omissions,
     "task_examples": examples.task_examples,
     "dev_scores": score_tables.dev_scores,
@@ -57,8 +75,8 @@ TABLES: dict[str, Callable[[Results], Iterable[Table | Skipped]]] = {
 def write_report(folder: Path, overview: Overview, out: Path) -> None:
     """Write `out/report.html` and `out/tables/*.tex` from the results and figures in `folder`."""
     results = Results(folder, overview)
-    role_set_answer, role_set_tables = _role_sets(results)
-    made = {key: make(results) for key, make in TABLES.items()} | {"rolesets": role_set_tables}
+    role_sets = summarise(results.rolesets) if results.rolesets else Summary([], [], [])
+    made = {key: make(results) for key, make in TABLES.items()} | {"rolesets": _role_set_tables(role_sets)}
     names: set[str] = set()
     tables = {key: [named_apart(table, names) for table in items] for key, items in made.items()}
     page = (
@@ -70,7 +88,8 @@ def write_report(folder: Path, overview: Overview, out: Path) -> None:
             draws=DRAWS,
             label_kinds=corpus_tables.LABEL_KINDS,
             answers=answers(results),
-            role_set_answer=role_set_answer,
+            role_sets=role_sets,
+            signature=_signature(results),
             figures=collect(results),
             tables=tables,
             mistakes=list(examples.mistakes(results)),
@@ -81,10 +100,9 @@ def write_report(folder: Path, overview: Overview, out: Path) -> None:
     _write(out / "report.html", page)
 
 
-def _role_sets(results: Results) -> tuple[list[str], list[Table | Skipped]]:
-    summary = summarise(results.rolesets) if results.rolesets else Summary([], [])
+def _role_set_tables(summary: Summary) -> list[Table | Skipped]:
     tables = [table_of(one.name, one.title, one.caption, one.frame.to_dict("records")) for one in summary.tables]
-    return list(map(with_minus, summary.answer)), tables or [Skipped("The comparison of role sets", "it was not run")]
+    return tables or [Skipped("The comparison of role sets", "it was not run")]
 
 
 def _environment(folder: Path) -> Environment:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from probing.analysis.names import ROLE_NAMES, ROLE_PAIRS, slug
 from probing.analysis.results import Results, where
+from probing.analysis.wording import number
 from probing.figures.style import Skipped
-from probing.report.table import Table, number, table_of
+from probing.report.table import Table, table_of
 
 _CONFUSIONS, _LABELS, _COUNTERPARTS = 5, 6, 4  # how many to show; the Parquet tables have all
 

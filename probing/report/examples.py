@@ -81,7 +81,8 @@ def mistakes(results: Results) -> Iterator[Mistakes | Skipped]:
         title = f"Example errors: {results.describe(encoder, corpus.name)}"
         errors = results.table("errors", encoder=encoder, corpus=corpus.name, split="dev")
         if errors.empty:
-            yield Skipped(title, "no role probe made an error on dev")
+            scored = len(results.table("confusions", encoder=encoder, corpus=corpus.name, split="dev"))
+            yield Skipped(title, "no role probe made an error on dev" if scored else "no role probe was scored")
         elif not corpus.quote:
             yield Skipped(title, NOT_QUOTED)
         else:

@@ -8,8 +8,9 @@ from probing.analysis.mixes import NEGLIGIBLE
 from probing.analysis.names import ROLE_NAMES, ROLE_PAIRS, mix_names, slug
 from probing.analysis.results import Results, where
 from probing.analysis.verdicts import CONTROLS, FULL_SHARE, VARIANT_NAMES, predicate_shifts
+from probing.analysis.wording import estimate, spread
 from probing.figures.style import Skipped
-from probing.report.table import Table, estimate, spread, table_of
+from probing.report.table import Table, table_of
 
 _SIDES = {"src": "predicate", "tgt": "argument"}
 

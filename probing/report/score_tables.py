@@ -8,9 +8,10 @@ import pandas as pd
 from probing.analysis.names import ROLE_NAMES, ROLE_PAIRS, in_order, property_name, slug
 from probing.analysis.results import Results, where
 from probing.analysis.verdicts import VARIANT_NAMES
+from probing.analysis.wording import estimate, spread
 from probing.figures.style import Skipped
 from probing.report import paper
-from probing.report.table import METRIC_NAMES, Table, estimate, spread, table_of
+from probing.report.table import METRIC_NAMES, Table, table_of
 from semlink.records import SPLITS
 
 _INTERVALS = "Means over seeds at the best dev epoch, with 95% intervals over sentences."

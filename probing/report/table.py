@@ -1,14 +1,14 @@
-"""A table as people read it, and how its numbers are written."""
+"""A table as people read it."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import pandas as pd
 
+from probing.analysis.wording import MISSING
 from probing.figures.style import Skipped
 
-MISSING = "–"
 METRIC_NAMES = {"accuracy": "accuracy", "macro_f1": "macro F1", "mse": "MSE", "r2": "R²"}
 _NUMERIC = re.compile(rf"{MISSING}|[-−+]?\d[\d,.]*(K|%)?( ?[\[±(].*)?")
 
@@ -40,26 +40,4 @@ def table_of(
 
 
 def _cell(value: object) -> str:
-    return MISSING if pd.isna(value) else f"{value:,}" if isinstance(value, int) else with_minus(str(value))
-
-
-def with_minus(text: str) -> str:
-    """A hyphen that begins a decimal number becomes a minus sign."""
-    return re.sub(r"(?<![^\s\[(])-(?=\d+\.\d)", "−", text)
-
-
-def number(value: float, digits: int = 3, signed: bool = False) -> str:
-    return MISSING if pd.isna(value) else with_minus(f"{value:{'+' if signed else ''}z.{digits}f}")
-
-
-def estimate(value: float, low: float, high: float, digits: int = 3, signed: bool = False) -> str:
-    point, start, end = (number(part, digits, signed) for part in (value, low, high))
-    return point if pd.isna(low) else f"{point} [{start}, {end}]"
-
-
-def spread(mean: float, deviation: float, digits: int = 2) -> str:
-    return number(mean, digits) + ("" if pd.isna(deviation) else f" ± {number(deviation, digits)}")
-
-
-def listed(items: Sequence[str]) -> str:
-    return " and ".join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else items[0]
+    return MISSING if pd.isna(value) else f"{value:,}" if isinstance(value, int) else str(value)

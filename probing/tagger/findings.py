@@ -1,12 +1,13 @@
 """One comparison's results as a reader meets them: the split to quote, the caveats, and the paper's claims tested."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from probing.analysis.names import FORMALISM_NAMES
 from probing.analysis.results import where
+from probing.analysis.wording import estimate, listed
 from probing.tagger.differences import DROPS
 from probing.tagger.propositions import COMPARISONS
 
@@ -71,12 +72,8 @@ def all_findings(results: Mapping[str, pd.DataFrame]) -> list[Findings]:
     return [Findings(results, *key) for key in keys.itertuples(index=False)]
 
 
-def with_interval(value: float, low: float, high: float, sign: str = "") -> str:
-    return f"{value:{sign}.3f}" + ("" if pd.isna(low) else f" [{low:{sign}.3f}, {high:{sign}.3f}]")
-
-
 def signed(difference: Any) -> str | None:
-    return None if difference is None else with_interval(difference.difference, difference.low, difference.high, "+")
+    return None if difference is None else estimate(difference.difference, difference.low, difference.high, signed=True)
 
 
 def direction(difference: Any) -> int:
@@ -118,15 +115,49 @@ CLAIMS = (
 )
 
 
-def answer(findings: Findings) -> list[str]:
-    """A few sentences on one comparison. The one with FrameNet speaks only if it has something to add."""
-    name = findings.corpus
+def answer(everything: Sequence[Findings]) -> list[str]:
+    """One sentence for each corpus on which PropBank and VerbNet were compared. If none was, why not."""
+    main = [findings for findings in everything if findings.comparison == "pb-vn"]
+    return [_verdict(findings) for findings in [one for one in main if not one.scores.empty] or main]
+
+
+def details(findings: Findings) -> list[str]:
+    """What lies behind the answer. The comparison with FrameNet speaks only if it has something to add."""
     if findings.comparison != "pb-vn":
-        return list(_robustness(findings, f"the verbs of {name} that FrameNet covers too"))
+        return list(_robustness(findings, f"the verbs of {findings.corpus} that FrameNet covers too"))
+    return [*_levels(findings), *_robustness(findings, findings.corpus), *_mapping(findings)]
+
+
+def _extra_drops(findings: Findings) -> dict[int, list[Any]]:
+    """How much more than PropBank the comparison's last role set loses in each setting, by its clear sign."""
+    found: dict[int, list[Any]] = {1: [], -1: [], 0: []}
+    for setting in DROPS:
+        if (extra := findings.difference("extra-drop", setting, COMPARISONS[findings.comparison][-1])) is not None:
+            found[direction(extra)].append(extra)
+    return found
+
+
+def _winner(drops: Mapping[int, list[Any]], name: str) -> str:
+    if bool(drops[1]) == bool(drops[-1]):
+        return "neither is shown to be the more robust"
+    return f"{'PropBank' if drops[1] else name} is the more robust"
+
+
+def _verdict(findings: Findings) -> str:
     if findings.scores.empty:
-        return [f"On {name}, role sets could not be compared: {findings.text('skipped')}."]
-    sentences = [*_levels(findings), *_robustness(findings, name), *_mapping(findings)]
-    return sentences or [f"On {name}, the tagger's settings give no answer: most are measured against no-sense."]
+        return f"On {findings.corpus}, role sets could not be compared: {findings.text('skipped')}."
+    drops = _extra_drops(findings)
+    if not (total := sum(map(len, drops.values()))):
+        return f"On {findings.corpus}, the tagger's settings give no answer: most are measured against no-sense."
+    parts = []
+    for sign, loser, other in ((1, "VerbNet", "PropBank"), (-1, "PropBank", "VerbNet")):
+        if drops[sign]:
+            most = max(drops[sign], key=lambda extra: abs(extra.difference))
+            size = estimate(sign * most.difference, *sorted([sign * most.low, sign * most.high]))
+            share = f"in {len(drops[sign])} of {total} settings, most " if total > 1 else ""
+            parts.append(f"{loser} loses more F1 than {other} {share}{_LOSSES[most.setting]}, by {size}")
+    reason = "; ".join(parts) or "in no setting do the losses of PropBank and VerbNet clearly differ"
+    return f"On {findings.corpus}, {_winner(drops, 'VerbNet')}: {reason}."
 
 
 def _levels(findings: Findings) -> Iterator[str]:
@@ -140,20 +171,19 @@ def _levels(findings: Findings) -> Iterator[str]:
 
 
 def _robustness(findings: Findings, place: str) -> Iterator[str]:
-    formalism = COMPARISONS[findings.comparison][-1]
-    name, found = FORMALISM_NAMES[formalism], {1: list[str](), -1: list[str](), 0: list[str]()}
-    for setting, loss in _LOSSES.items():
-        if (extra := findings.difference("extra-drop", setting, formalism)) is not None:
-            found[direction(extra)].append(f"{loss} (by {abs(extra.difference):.3f})" if direction(extra) else loss)
-    more, less, alike = (_listed(found[sign]) for sign in (1, -1, 0))
+    name, drops = FORMALISM_NAMES[COMPARISONS[findings.comparison][-1]], _extra_drops(findings)
+    more, less = (
+        listed([f"{_LOSSES[extra.setting]} (by {abs(extra.difference):.3f})" for extra in drops[sign]])
+        for sign in (1, -1)
+    )
+    alike = listed([_LOSSES[extra.setting] for extra in drops[0]])
     parts = [
         more and f"{name} loses more F1 than PropBank {more}",
         less and f"PropBank loses more F1 than {name} {less}",
         alike and f"the losses of PropBank and {name} do not clearly differ {alike}",
     ]
     if any(parts):
-        verdict = "neither is shown to be" if bool(more) == bool(less) else f"{'PropBank' if more else name} is"
-        yield f"On {place}, {verdict} the more robust: {'; '.join(filter(None, parts))}."
+        yield f"On {place}, {_winner(drops, name)}: {'; '.join(filter(None, parts))}."
 
 
 def _mapping(findings: Findings) -> Iterator[str]:
@@ -169,9 +199,5 @@ def _mapping(findings: Findings) -> Iterator[str]:
         caveat = f"; {labels} come from the maps too, so the mapping is right by construction" if given else ""
         yield (
             f"Against tagging VerbNet directly on {findings.corpus}, tagging PropBank and mapping by the verb's "
-            f"commonest class is {_listed(parts)}{caveat}."
+            f"commonest class is {listed(parts)}{caveat}."
         )
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -58,7 +58,7 @@ def compare_role_sets(
     genre = _held_out_genre(corpus, sentences, settings)
     propositions = [one for one in find_propositions(sentences) if "vn" in one.gold]
     if not provisional:
-        propositions = [one for one in propositions if not any(each.provisional for each in one.predicate.numbered)]
+        propositions = [one for one in propositions if not one.predicate.is_provisional]
     features = Features(propositions)
     rows = defaultdict(list)
     for comparison, formalisms in COMPARISONS.items():

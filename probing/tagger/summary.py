@@ -8,9 +8,10 @@ import pandas as pd
 
 from probing.analysis.names import FORMALISM_NAMES, slug
 from probing.analysis.results import where
+from probing.analysis.wording import estimate
 from probing.tagger import paper
 from probing.tagger.differences import GAINS
-from probing.tagger.findings import CLAIMS, MARGIN, Findings, all_findings, answer, signed, with_interval
+from probing.tagger.findings import CLAIMS, MARGIN, Findings, all_findings, answer, details, signed
 from probing.tagger.propositions import COMPARISONS
 from probing.tagger.scoring import BANDS
 
@@ -30,7 +31,8 @@ class SummaryTable:
 
 @dataclass(frozen=True)
 class Summary:
-    answer: list[str]
+    answer: list[str]  # for the report's opening
+    details: list[str]
     tables: list[SummaryTable]
 
 
@@ -50,7 +52,7 @@ def summarise(results: Mapping[str, pd.DataFrame]) -> Summary:
                 frame = pd.DataFrame(rows, dtype=object)
                 stem = slug("rolesets", name, findings.corpus)
                 tables.append(SummaryTable(stem, title, " ".join(filter(None, caption)), frame))
-    return Summary([sentence for findings in everything for sentence in answer(findings)], tables)
+    return Summary(answer(everything), [sentence for findings in everything for sentence in details(findings)], tables)
 
 
 def _three(value: float | None) -> str | None:
@@ -64,7 +66,7 @@ def _f1(findings: Findings, setting: str, formalism: str, scope: str) -> str | N
 
 def _f1_columns(findings: Findings, score: Any) -> dict[str, str | None]:
     return {
-        "F1": with_interval(score.f1, score.f1_low, score.f1_high),
+        "F1": estimate(score.f1, score.f1_low, score.f1_high),
         **{scope: _f1(findings, score.setting, score.formalism, scope) for scope in ("core", "adjunct")},
         "paper": _three(paper.OVERALL.get((score.setting, score.formalism))),
     }
@@ -83,7 +85,7 @@ def _claims(findings: Findings) -> _Made:
             rows.append({"claim": claim.text, "measure": claim.measure, "F1": signed(difference), "here": verdict})
     caption = (
         "A claim holds when the 95% interval of its difference lies wholly on the claimed side of zero, or for "
-        f'"as effective", above -{MARGIN}. Intervals are not corrected for the number of claims.'
+        f'"as effective", above −{MARGIN}. Intervals are not corrected for the number of claims.'
     )
     return "The paper's conclusions", [caption, _conditions(findings)], rows
 

@@ -92,3 +92,8 @@ def test_the_kind_of_labels_and_the_note_are_stated(answer, roles, biased):
     _, text = answer(corpora=(CorpusInfo("en", roles, note="Projected roles."),))
     assert ("may favour lexical layers" in text) == biased
     assert text.endswith("Projected roles.")
+
+
+def test_one_seed_leaves_the_controls_untested(tmp_path):
+    study = Planted(seeds=(1,), sentences=5, variants=("verb-groups",), shifts=both("main", -2))
+    assert set(study.analysed(tmp_path)["verdicts"].verdict) == {"untested"}

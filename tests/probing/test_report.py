@@ -1,14 +1,21 @@
 import shutil
+from dataclasses import replace
 
 import lxml.html
 import pandas as pd
 import pytest
 
 from probing.analysis.names import PROTO_ROLES
+from probing.analysis.results import Results
+from probing.analysis.wording import estimate
+from probing.figures.plot import plot_all
 from probing.overview import CorpusInfo
 from probing.probes.settings import CONTROLS
+from probing.report import repeats
+from probing.report.answer import answers
+from probing.report.build import write_report
 from probing.report.latex import to_latex
-from probing.report.table import estimate, table_of, with_minus
+from probing.report.table import table_of
 from probing.tagger.settings import TaggerSettings
 from probing.tagger.study import compare_role_sets
 from probing.tagger.summary import summarise
@@ -73,10 +80,10 @@ def test_the_papers_tables_hold_our_values_and_its_own(report):
     assert ["role.vn", "120", "23.9K"] in rows_of(report, "Table 2.")
     assert ["FrameNet", "5 (5)", "189"] in rows_of(report, "Table 3.")
     assert "[Zorblat]tgt [quimmed]src <script> $x^$ 50%_& vexlings" in rows_of(report, "Table 4.")[4]
-    answers = pd.read_parquet(report.parent / "results/predictions.parquet")
-    answers = answers.query("task == 'role.vn' and variant == 'main' and split == 'dev'")
+    given = pd.read_parquet(report.parent / "results/predictions.parquet")
+    given = given.query("task == 'role.vn' and variant == 'main' and split == 'dev'")
     (row,) = (row for row in rows_of(report, "Table 5.") if row[0] == "role.vn")
-    assert row[2].startswith(f"{(answers.label == answers.prediction).mean():.3f} [") and row[3] == "0.94"
+    assert row[2].startswith(f"{(given.label == given.prediction).mean():.3f} [") and row[3] == "0.94"
     assert [row[::2] for row in rows_of(report, "Table 6.")[1:]] == [
         ["instigation (A)", "1.12"],
         ["stationary (P)", "0.77"],
@@ -111,6 +118,7 @@ def test_a_corpus_that_may_not_be_quoted_leaves_no_word(tmp_path):
     ("planted", "statement"),
     [
         ({"tasks": ()}, "Figure 2. Layer mixes: en. Not shown: no such probe was trained"),
+        ({"tasks": ("pos",), "sentences": 2}, "Example errors: en. Not shown: no role probe was scored"),
         ({"tasks": ("spr.mine",), "layers": 2}, "Figure 3. Anchor map: en. Not shown: it needs a trained target"),
         ({"tasks": ROLES[:2], "seeds": (7,), "sentences": 1, "variants": ("verb-groups",)}, "one seed gives no"),
     ],
@@ -129,10 +137,39 @@ def test_the_role_set_study_answers_in_the_opening_and_fills_its_section(tmp_pat
     )
     write_tables(tables, tmp_path / "results")
     page, summary = lxml.html.parse(study.reported(tmp_path)), summarise(tables)
-    assert with_minus(summary.answer[0]) in page.xpath("string(//*[@id='answer'])")
+    assert page.xpath("//*[@id='answer']//*[contains(@class, 'tagger')]//li")[0].text_content() == summary.answer[0]
+    assert len(summary.answer) == 1 < len(summary.details)
+    assert all(sentence in page.xpath("string(//*[@id='role-sets'])") for sentence in summary.details)
     assert page.xpath("//*[@id='role-sets']//summary/text()") == [table.title for table in summary.tables]
     assert page.xpath("//*[@id='role-sets']//img")
     assert all((tmp_path / "tables" / f"{table.name}.tex").exists() for table in summary.tables)
+
+
+def test_sentences_that_training_has_too_are_counted(tmp_path):
+    study = Planted(tasks=("role.pb",), sentences=4)
+    study.analysed(tmp_path)
+    path = tmp_path / "datasets/en/role.pb.parquet"
+    rows = pd.read_parquet(path)
+    rows["text"] += " " + rows.sentence_id.replace("dev:1", "train:3")
+    rows.to_parquet(path)
+    results = Results(tmp_path, study.overview)
+    (table,) = repeats.table(results)
+    assert (table.header[2:], table.rows) == (["dev", "test"], [["en", "role.pb", "2 (25.0%)", "0 (0.0%)"]])
+    assert answers(results)[0].caveats[0].startswith("25% of the role tasks' dev examples")
+
+
+def test_the_report_gives_no_folder_of_an_encoder(tmp_path):
+    folder = "/home/mia/secret plans/my-bert"
+    study = Planted(tasks=("role.pb",), sentences=2, encoders=(folder, "makers/tiny-bert"))
+    study.analysed(tmp_path)
+    encoders = pd.DataFrame({"encoder": study.encoders, "revision": ["local folder", "abc"]})
+    write_tables({"encoders": encoders}, tmp_path / "results")
+    overview = replace(study.overview, signature={f"Encode en {encoder}": "1" for encoder in study.encoders})
+    plot_all(tmp_path, overview, tmp_path)
+    write_report(tmp_path, overview, tmp_path)
+    text = text_of(tmp_path / "report.html")
+    assert "Encode en my-bert" in text and "Encode en makers/tiny-bert" in text
+    assert "secret" not in text + (tmp_path / "tables/encoders.tex").read_text(encoding="utf-8")
 
 
 def test_equal_results_give_equal_bytes(tmp_path):
@@ -143,8 +180,9 @@ def test_equal_results_give_equal_bytes(tmp_path):
     assert files(tmp_path / "one") == files(tmp_path / "two")
 
 
-def test_only_a_numbers_sign_becomes_a_minus():
-    assert with_minus("-0.5 [-1.0, +0.2] 0-49 class-9.10 no-verb") == "−0.5 [−1.0, +0.2] 0-49 class-9.10 no-verb"
+def test_our_numbers_get_a_minus_sign_and_a_corpus_word_keeps_its_hyphen():
+    table = table_of("name", "title", "caption", [{"input": "fell -0.5", "score": estimate(-0.5, -1, 0.2, 1, True)}])
+    assert table.rows == [["fell -0.5", "−0.5 [−1.0, +0.2]"]]
 
 
 def test_latex_keeps_text_as_text():

@@ -62,7 +62,11 @@ def test_a_planted_dependence_on_the_verb_is_found(planted):
     assert extra["difference"] == pytest.approx(1 - blind) and 0.2 < extra["low"] < 1 - blind < extra["high"]
     assert (
         "PropBank is the more robust: VerbNet loses more F1 than PropBank without the verb"
-        in (summarise(planted).answer[1])
+        in (summarise(planted).details[1])
+    )
+    (answer,) = summarise(planted).answer
+    assert answer.startswith(
+        "On toy, PropBank is the more robust: VerbNet loses more F1 than PropBank in 2 of 5 settings"
     )
 
 
@@ -76,7 +80,7 @@ def test_no_effect_is_found_where_verbnet_only_renames_propbank():
     score, gap = row(results, setting="no-sense", formalism="vn"), where(results["rolesets_differences"], kind="gap")
     assert score["f1_high"] - score["f1_low"] > 0.05
     assert not gap[["difference", "low", "high"]].any(axis=None)  # as only a paired interval can be
-    assert "neither is shown to be the more robust" in summarise(results).answer[1]
+    assert "neither is shown to be the more robust" in summarise(results).answer[0]
 
 
 def test_no_verb_scores_stay_when_the_test_predicates_change(planted):
@@ -161,7 +165,7 @@ def test_predicted_syntax_is_used_and_named():
         one.predicted.heads[0] = -1
     results = compare(sentences, "no-sense")
     assert row(results, setting="no-sense", formalism="pb")["missed"] == 30
-    assert "gold syntax in train, predicted syntax in test" in summarise(results).answer[0]
+    assert "gold syntax in train, predicted syntax in test" in summarise(results).details[0]
 
 
 def test_tables_say_where_the_mapping_is_right_by_construction_and_how_ood_was_labelled(planted):
@@ -173,7 +177,7 @@ def test_tables_say_where_the_mapping_is_right_by_construction_and_how_ood_was_l
     table = tables_of(results)["rolesets-mapping-toy"]
     assert "ood split, whose VerbNet labels come from the maps" in table.caption and "Scored on dev" in table.caption
     assert list(table.frame.mapping[:2]) == ["not by construction", "right by construction"]
-    assert "out of domain come from the maps too" in " ".join(summarise(results).answer)
+    assert "out of domain come from the maps too" in " ".join(summarise(results).details)
 
 
 def without_verbnet(sentences):
@@ -231,7 +235,9 @@ def test_the_summary_survives_parquet_and_quotes_no_word(planted, tmp_path):
     for name, table in planted.items():
         write_table(table, tmp_path / name)
     summary = summarise({name: read_table(tmp_path / name).to_pandas() for name in planted})
-    text = " ".join(summary.answer + [table.caption + table.frame.to_csv() for table in summary.tables])
+    text = " ".join(
+        summary.answer + summary.details + [table.caption + table.frame.to_csv() for table in summary.tables]
+    )
     assert summary.answer == summarise(planted).answer
     assert all(f"Table {number})" in " ".join(table.title for table in summary.tables) for number in range(1, 7))
     assert "0.789" in text and "nan" not in text.split() and len(summary.tables[0].frame) == len(CLAIMS)
