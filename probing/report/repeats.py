@@ -10,7 +10,7 @@ from probing.figures.style import Skipped
 from probing.report.table import Table, table_of
 from semlink.records import SPLITS
 
-_WORTH_A_WARNING = 0.1  # web text repeats a few percent of its sentences by itself
+_WORTH_A_WARNING = 0.1  # any corpus repeats a few short sentences
 
 
 def _repeated(results: Results, corpus: str, task: str) -> dict[str, pd.Series]:
