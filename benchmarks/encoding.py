@@ -4,6 +4,7 @@ import io
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -64,12 +65,12 @@ def compare(folder: Path, mean_length: float) -> Iterator[tuple[str, float]]:
     flops = config.num_hidden_layers * (2 * weights * lengths + 4 * config.hidden_size * lengths**2).sum() / taken
     square = torch.randn(1, 2048, 2048)
     for name, multiply in {"`torch.matmul`'s rate": torch.matmul, "oneDNN's matrix-multiply rate": product}.items():
-        rate = 2 * 2048**3 / seconds(lambda multiply=multiply: multiply(square, square.mT), 10)  # type: ignore[misc]
+        rate = 2 * 2048**3 / seconds(partial(multiply, square, square.mT), 10)
         print(f"{name}: {rate / 1e9:.0f} GFLOP/s; Encode: {flops / 1e9:.0f}")
         yield name, flops / rate
     for name, run, share in _peers(folder):
         part = sentences[: max(2, round(share * len(sentences)))]
-        per_word = seconds(lambda run=run, part=part: run(part)) / sum(map(len, part))  # type: ignore[misc]
+        per_word = seconds(partial(run, part)) / sum(map(len, part))
         yield name, per_word * sum(map(len, sentences)) / taken
 
 

@@ -55,31 +55,27 @@ def papers_recipe(experiments: list[Experiment], folder: Path) -> float:
 
     Batches spread evenly over a task's sorted epoch are timed, and multiplied up by padded wordpieces and by epochs.
     """
-    encoder, training = PlainEncoder(folder), Training()
-    total = 0.0
-    for experiment in experiments:
-        dataset = experiment.dataset
-        used = np.unique(dataset.text_of_row[np.isin(dataset.split, (TRAIN, DEV))])
-        batches = encoder.sorted_batches([dataset.texts[i].words + (dataset.texts[i].second or ()) for i in used])
-        timed = [batches[(2 * i + 1) * len(batches) // (2 * TIMED_BATCHES)] for i in range(TIMED_BATCHES)]
-        probe = experiment.probe
-        if probe.classes:  # dev batches take a step here too, and an unseen label has no loss
-            probe = replace(probe, targets=probe.targets.clip(max=probe.classes - 1))
-        model = PlainProbe(probe, encoder.model.config.hidden_size, training.learning_rate)
-        positions = dataset.examples(np.zeros(len(dataset.texts), int)).words
+    encoder = PlainEncoder(folder)
+    return Training.epochs * sum(_one_epoch(experiment, encoder) for experiment in experiments)
 
-        def step(
-            numbers: np.ndarray, batch: object, dataset=dataset, used=used, model=model, positions=positions
-        ) -> None:
-            vectors = encoder.word_vectors(batch)
-            rows = [np.flatnonzero(dataset.text_of_row == text) for text in used[numbers]]
-            sides = [
-                torch.cat([own[side[mine].clip(max=len(own) - 1), 1:] for own, mine in zip(vectors, rows, strict=True)])
-                for side in positions
-            ]
-            model.step(sides, np.concatenate(rows))
 
-        taken = sum(seconds(lambda own=own, step=step: step(*own)) for own in timed)
-        pieces, timed_pieces = (sum(batch.input_ids.numel() for _, batch in own) for own in (batches, timed))
-        total += training.epochs * taken * pieces / timed_pieces
-    return total
+def _one_epoch(experiment: Experiment, encoder: PlainEncoder) -> float:
+    dataset, probe = experiment.dataset, experiment.probe
+    used = np.unique(dataset.text_of_row[np.isin(dataset.split, (TRAIN, DEV))])
+    batches = encoder.sorted_batches([dataset.texts[i].words + (dataset.texts[i].second or ()) for i in used])
+    timed = [batches[(2 * i + 1) * len(batches) // (2 * TIMED_BATCHES)] for i in range(TIMED_BATCHES)]
+    if probe.classes:  # dev sentences are in these batches too, and an unseen label has no loss
+        probe = replace(probe, targets=probe.targets.clip(max=probe.classes - 1))
+    model = PlainProbe(probe, encoder.model.config.hidden_size, Training.learning_rate)
+    positions = dataset.examples(np.zeros(len(dataset.texts), int)).words
+    rows = [[np.flatnonzero(dataset.text_of_row == text) for text in used[numbers]] for numbers, _ in timed]
+
+    def steps() -> None:
+        for (_, batch), by_sentence in zip(timed, rows, strict=True):
+            pairs = list(zip(encoder.word_vectors(batch), by_sentence, strict=True))
+            # A plain loop has no vector for a word without pieces, so a position can run past the end.
+            sides = [torch.cat([own[side[mine] % len(own), 1:] for own, mine in pairs]) for side in positions]
+            model.step(sides, np.concatenate(by_sentence))
+
+    pieces, timed_pieces = (sum(batch.input_ids.numel() for _, batch in own) for own in (batches, timed))
+    return seconds(steps) * pieces / timed_pieces

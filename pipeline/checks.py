@@ -17,7 +17,7 @@ DEVICES = ("auto", "cpu", "cuda", "mps")
 # By the folder that the `paper` study expects in the data folder.
 _LICENSED = {
     "conll2009": "CoNLL-2009 Part 2, from the Linguistic Data Consortium: https://catalog.ldc.upenn.edu/LDC2012T04",
-    "sr3de": "SR3de, from its makers at Heidelberg University (Mújdricza-Maydt et al. 2016); it builds on SALSA and TIGER",
+    "sr3de": "SR3de, from Heidelberg University (Mújdricza-Maydt et al. 2016); it builds on SALSA and TIGER",
     "xnli": "XNLI 1.0, for non-commercial use: https://github.com/facebookresearch/XNLI",
 }
 
@@ -25,7 +25,10 @@ _LICENSED = {
 def check_study(run: Run) -> None:
     """The names in a study file that only the registries can vouch for."""
     study, known = run.study, [*task_names(), *(task for own in run.study.corpora.values() for task in own.datasets)]
-    patterns = {("tasks",): study.tasks, ("control_tasks",): study.control_tasks}
+    patterns: dict[tuple[str, ...], list[str] | None] = {
+        ("tasks",): study.tasks,
+        ("control_tasks",): study.control_tasks,
+    }
     patterns |= {("anchors", key): own for key, own in study.anchors}
     for name, corpus in study.corpora.items():
         patterns["corpora", name, "tasks"] = corpus.tasks

@@ -73,7 +73,7 @@ class Job:
         return None
 
     def ingredients(self) -> dict[str, Any]:
-        found = {"the stage's version": self.version}
+        found: dict[str, Any] = {"the stage's version": self.version}
         found |= {f"setting {key}": value for key, value in self.settings().items()}
         found |= {f"file {key}": self.run.digests.of(path) for key, path in self.sources().items()}
         found |= {f"output of {job.name}": fingerprint(Receipt.read(job.private).outputs) for job in self.needs}

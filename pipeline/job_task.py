@@ -36,7 +36,7 @@ class RoleprobeJob(FreshTask):
     @classmethod
     def of(cls, job: Job) -> "RoleprobeJob":
         request = fingerprint(job.run.study.model_dump_json(), job.not_before)
-        task = cls(job_name=job.name, folder=str(job.run.folder), request=request)
+        task = cls(job_name=job.name, folder=str(job.run.folder), request=request)  # type: ignore[call-arg]
         task.job, task.workers = job, luigi.interface.core().workers
         can_stop = hasattr(signal, "SIGUSR1") and callable(signal.getsignal(signal.SIGUSR1))
         task.worker_process = os.getpid() if can_stop else None

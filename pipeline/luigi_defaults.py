@@ -16,7 +16,7 @@ def apply_defaults() -> None:
     """Whatever the user's own luigi.cfg sets is left alone."""
     config = get_config()
     remote = _names_a_scheduler()
-    defaults = {
+    defaults: dict[str, dict[str, object]] = {
         # Jobs lock their own outputs. Luigi's lock would turn away a second worker with the same command.
         "core": {"local_scheduler": not remote, "log_level": "WARNING", "no_lock": True},
         "worker": {"keep_alive": remote, "wait_interval": 0.5, "wait_jitter": 0.5},

@@ -27,7 +27,6 @@ def _distinct(values: list) -> list:
 File = Annotated[Path, Field(strict=False), AfterValidator(_from_study_folder)]
 Name = Annotated[str, Field(pattern=r"^\w[\w.+-]*$")]  # becomes a file name
 Names = Annotated[list[str], AfterValidator(_distinct)]
-Split = Literal["train", "dev", "test", "ood"]
 
 
 class Section(BaseModel):
@@ -35,9 +34,9 @@ class Section(BaseModel):
 
 
 class Probe(Section):
-    epochs: int = Field(Training.epochs, ge=1)
-    batch_size: int = Field(Training.batch_size, ge=1)
-    learning_rate: float = Field(Training.learning_rate, gt=0, allow_inf_nan=False)
+    epochs: int = Field(default=Training.epochs, ge=1)
+    batch_size: int = Field(default=Training.batch_size, ge=1)
+    learning_rate: float = Field(default=Training.learning_rate, gt=0, allow_inf_nan=False)
 
 
 class SemLink(Section):
@@ -66,7 +65,7 @@ class RoleSets(Section):
     seed: int = TaggerSettings.seed
 
     def for_tagger(self) -> TaggerSettings:
-        return TaggerSettings(**self.model_dump() | {"settings": tuple(self.settings)})
+        return TaggerSettings(tuple(self.settings), **self.model_dump(exclude={"settings"}))
 
 
 class Ratings(Section):
@@ -93,8 +92,8 @@ class Corpus(Splits):
     format: str
     dev: File
     ood: File | None = None
-    source_ids: dict[Split, File] = {}
-    ud: dict[Split, File] = {}
+    source_ids: dict[str, File] = {}
+    ud: dict[str, File] = {}
     roles: Literal["instances", "maps", "instances+maps", "none"] | None = None
     provisional: bool = True
     overrides: File | None = None

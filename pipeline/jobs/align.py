@@ -39,9 +39,9 @@ class Align(CorpusJob):
 
         run, roles, folder = self.run, self.run.roles(self.corpus), out / "corpora" / self.corpus
         parsed = load_corpus(run.folder / "parsed" / self.corpus)
-        id_files = {str(split): path for split, path in self.options.source_ids.items()}
+        overrides, id_files = self.options.overrides, self.options.source_ids
         try:
-            labelled = label_corpus(parsed, load_lexicon(run, self.corpus), roles, self.options.overrides, id_files)
+            labelled = label_corpus(parsed, load_lexicon(run, self.corpus), roles, overrides, id_files)
         except InputError as error:
             error.path = error.path or run.file.path
             raise
@@ -68,11 +68,12 @@ class AlignRatings(CorpusJob):
         from semlink.parquet import read_table, write_table
         from semlink.ratings import place_ratings
 
+        assert self.options.spr
         parsed = self.run.folder / "parsed" / self.corpus
         try:
             ratings = place_ratings(read_table(parsed / "ratings.parquet"), load_corpus(parsed))
         except InputError as error:
-            error.path = error.path or (self.options.spr and self.options.spr.path)
+            error.path = error.path or self.options.spr.path
             raise
         write_table(ratings, out / "corpora" / self.corpus / "ratings.parquet")
         return f"{len(ratings['position'].drop_null()):,} of {len(ratings):,} ratings placed"

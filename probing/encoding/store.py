@@ -48,6 +48,12 @@ class RowLayout:
 class Store:
     """A view of the folder as it was when last opened or written. Any number of processes may share the folder."""
 
+    layout: RowLayout
+    notes: dict[str, str]  # how the vectors were made
+    entries: dict[bytes, tuple[int, int]]  # each text's first row and number of rows
+    _end: int  # the first row past them all
+    _generation: int  # names the data file
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._read_index()
@@ -152,9 +158,7 @@ class Store:
 
     def _read_index(self) -> None:
         """What a damaged index or a shortened data file no longer vouches for counts as never stored."""
-        self.layout, self._generation = RowLayout(0, 0), 0
-        self.notes: dict[str, str] = {}  # how the vectors were made
-        self.entries: dict[bytes, tuple[int, int]] = {}
+        self.layout, self._generation, self.notes, self.entries = RowLayout(0, 0), 0, {}, {}
         try:
             header, _, body = (self.folder / _INDEX).read_bytes().partition(b"\n")
             layers, hidden_size, self._generation, self.notes = json.loads(header)

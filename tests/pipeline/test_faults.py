@@ -5,11 +5,13 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from luigi.rpc import RemoteScheduler
 
 from probing.device import hold_one_of
 from tests.pipeline.project import GERMAN, LUIGI
@@ -105,12 +107,22 @@ def luigid(folder):
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
+    def hurry():
+        """luigid looks for lost workers and failed jobs only once a minute, unless it is asked."""
+        while not stopping.wait(1):
+            RemoteScheduler(f"http://127.0.0.1:{port}").prune()
+
+    stopping, hurrying = threading.Event(), threading.Thread(target=hurry)
     command = [Path(sys.executable).with_name("luigid"), "--address", "127.0.0.1", "--port", str(port)]
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL) as server:
         try:
             wait_for(answers)
+            hurrying.start()
             yield ["--scheduler-host", "127.0.0.1", "--scheduler-port", str(port)]
         finally:
+            stopping.set()
+            if hurrying.is_alive():
+                hurrying.join()
             server.kill()
 
 

@@ -1,0 +1,48 @@
+"""What a user kept from a release with format 1. The files are never written again."""
+
+import shutil
+from pathlib import Path
+
+import luigi
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+
+import pipeline
+from semlink.corpus import load_corpus
+from semlink.errors import InputError
+from semlink.parquet import FORMAT_VERSION, read_provenance, read_table
+from tasks.external import read_dataset
+from tests.probing.tiny_models import save_tiny_model
+
+STORED = Path(__file__).with_name("format-1")
+OUTPUTS = STORED / "outputs"
+
+
+def test_the_study_and_its_overrides_still_give_the_same_tables(tmp_path):
+    folder = shutil.copytree(STORED, tmp_path / "kept")
+    save_tiny_model(folder / "tiny")
+    assert luigi.build([pipeline.BuildAll(study=str(folder / "study.toml"), workspace=str(tmp_path))])
+    for path in OUTPUTS.rglob("*.parquet"):
+        kept, now = pd.read_parquet(path), pd.read_parquet(tmp_path / "study" / path.relative_to(OUTPUTS))
+        assert set(kept.columns) <= set(now.columns)
+        if path.parent.name != "results":
+            pd.testing.assert_frame_equal(now[kept.columns], kept)
+
+
+def test_the_tables_open_whole():
+    for path in OUTPUTS.rglob("*.parquet"):
+        assert len(read_table(path)) == pq.read_metadata(path).num_rows > 0
+        assert read_provenance(path)["software"]["roleprobe"] == "0.1.0"
+    _, adored, stacked = (sentence.predicates[0] for sentence in load_corpus(OUTPUTS / "corpora/en"))
+    assert [(own.vn, own.fn) for own in adored.arguments] == [("Experiencer", "Experiencer"), ("Stimulus", "Content")]
+    assert stacked.vn_class == "9.10"
+    _, rows = read_dataset(OUTPUTS / "datasets/en/role.vn.parquet")
+    assert rows.label.to_pylist() == ["Agent", "Theme", "Experiencer", "Stimulus", "Agent", "Theme"]
+
+
+def test_a_table_of_a_newer_format_is_refused(tmp_path):
+    table = read_table(OUTPUTS / "datasets/en/role.vn.parquet")
+    pq.write_table(table.replace_schema_metadata({"roleprobe.format": str(FORMAT_VERSION + 1)}), tmp_path / "new")
+    with pytest.raises(InputError, match="Upgrade roleprobe"):
+        read_dataset(tmp_path / "new")
