@@ -10,7 +10,7 @@ from semlink.records import FORMALISMS, Sentence
 from tasks import functions
 from tasks.functions import Example
 
-__all__ = ["NLI", "SPR_TASKS", "TASKS", "Example", "Task", "register_task", "select", "task_names"]
+__all__ = ["BUILT_IN", "NLI", "SPR_TASKS", "TASKS", "Example", "Task", "register_task", "select", "task_names"]
 
 COMMONEST_LABELS = 250
 NLI = "nli"
@@ -35,7 +35,7 @@ TASKS: dict[str, Task] = {
     "deprel": Task(functions.dependency_relation),
     **{f"role.{name}": Task(partial(functions.role, name), formalism=name) for name in FORMALISMS},
 }
-_BUILT_IN = (*TASKS, *SPR_TASKS, NLI)
+BUILT_IN = (*TASKS, *SPR_TASKS, NLI)
 
 
 def register_task(
@@ -46,7 +46,7 @@ def register_task(
     max_labels: int | None = None,
 ) -> None:
     """Add a task, which runs on the same sentences as the word tasks."""
-    check_name(name, taken=_BUILT_IN)
+    check_name(name, taken=BUILT_IN)
     TASKS[name] = Task(examples, regression, max_labels)
 
 
@@ -59,7 +59,7 @@ def check_name(name: str, taken: Sequence[str]) -> None:
 
 
 def task_names() -> list[str]:
-    return [*_BUILT_IN, *(name for name in TASKS if name not in _BUILT_IN)]
+    return [*BUILT_IN, *(name for name in TASKS if name not in BUILT_IN)]
 
 
 def select(names: Iterable[str], patterns: Sequence[str] | None) -> list[str]:

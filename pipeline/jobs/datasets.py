@@ -6,7 +6,7 @@ from typing import Any
 from pipeline.jobs.parse import CorpusJob
 from pipeline.plugins import foreign_code
 from pipeline.run import Run
-from tasks.registry import TASKS
+from tasks.registry import BUILT_IN, TASKS
 
 
 def built_datasets(run: Run, corpus: str) -> dict[str, Path]:
@@ -22,11 +22,9 @@ class BuildDatasets(CorpusJob):
     stage = "BuildDatasets"
 
     def settings(self) -> dict[str, Any]:
-        return {
-            "tasks": self.run.task_patterns(self.corpus),
-            "provisional": self.options.provisional,
-            "registered tasks": {name: [task.regression, task.max_labels] for name, task in TASKS.items()},
-        }
+        added = {name: [task.regression, task.max_labels] for name, task in TASKS.items() if name not in BUILT_IN}
+        tasks = self.run.task_patterns(self.corpus)
+        return {"tasks": tasks, "provisional": self.options.provisional, "added tasks": added or None}
 
     def sources(self) -> dict[str, Path]:
         external = {f"datasets.{task}": path for task, path in self.options.datasets.items()}

@@ -1,5 +1,6 @@
 """Stored vectors as float32 batches on a device."""
 
+import math
 import warnings
 
 import numpy as np
@@ -11,6 +12,7 @@ from probing.encoding.store import Store
 
 _GPU_SHARE = 0.6  # of free memory; the rest is for the probes
 _ROWS_AT_ONCE = 1024
+_CACHED_ROWS = 64  # fetched rows are converted while they are still in the processor's cache
 
 
 class Vectors:
@@ -38,19 +40,22 @@ class Vectors:
 
     def gather(self, index: Tensor, buffer: Tensor | None = None) -> Tensor:
         """By layer, word and dimension. A flat `buffer` of enough floats saves an allocation."""
-        if self._rows.device.type == self.device.type:
-            rows = self._rows.index_select(0, index)
-        else:
-            pinned = self.device.type == "cuda"  # only from pinned memory can a copy go on behind the host's back
-            rows = torch.empty(len(index), self.layout.width, dtype=torch.float16, pin_memory=pinned)
-            rows = torch.index_select(self._rows, 0, index, out=rows).to(self.device, non_blocking=pinned)
-        values = rows[:, self.layout.values].unflatten(1, (self.layout.layers, -1)).transpose(0, 1)
-        if buffer is None:
-            buffer = torch.empty(values.numel(), device=self.device)
-        vectors = buffer[: values.numel()].view(values.shape).copy_(values)
-        if self._scaled:
-            vectors *= rows[:, self.layout.exponents].T.float().exp2()[:, :, None]
+        shape = (self.layout.layers, len(index), self.layout.hidden_size)
+        vectors = torch.empty(shape, device=self.device) if buffer is None else buffer[: math.prod(shape)].view(shape)
+        at_once = _CACHED_ROWS if self.device.type == "cpu" else len(index)
+        for part, chosen in zip(vectors.split(at_once, 1), index.split(at_once), strict=True):
+            rows = self._fetch(chosen)
+            part.copy_(rows[:, self.layout.values].unflatten(1, (self.layout.layers, -1)).transpose(0, 1))
+            if self._scaled:
+                part *= rows[:, self.layout.exponents].T.float().exp2()[:, :, None]
         return vectors
+
+    def _fetch(self, index: Tensor) -> Tensor:
+        if self._rows.device.type == self.device.type:
+            return self._rows.index_select(0, index)
+        pinned = self.device.type == "cuda"  # only from pinned memory can a copy go on behind the host's back
+        rows = torch.empty(len(index), self.layout.width, dtype=torch.float16, pin_memory=pinned)
+        return torch.index_select(self._rows, 0, index, out=rows).to(self.device, non_blocking=pinned)
 
     def standardiser(self, store_rows: np.ndarray) -> tuple[Tensor, Tensor]:
         """The mean of each layer's each dimension over `store_rows`, and one over its standard deviation."""
