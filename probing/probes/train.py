@@ -16,7 +16,7 @@ from semlink.errors import InputError
 from semlink.progress import progress
 
 # Floats that one fused model may take for its mixed vectors and weights.
-_CPU_GROUP_FLOATS = 1 << 24
+_CPU_GROUP_FLOATS = 1 << 23  # past 32 MB a tensor leaves the cache, and glibc maps it afresh in every step
 _GPU_GROUP_FLOATS = 1 << 28
 
 
