@@ -1,9 +1,9 @@
 """Luigi settings without which a failure would exit 0 or the bare command would look for a server."""
 
 import logging
+import signal
 import sys
 from pathlib import Path
-from types import TracebackType
 
 from luigi.configuration import get_config
 
@@ -33,8 +33,9 @@ def apply_defaults() -> None:
     log.setLevel(logging.INFO)
     log.addHandler(logging.StreamHandler())
     log.propagate = False
-    if Path(sys.argv[0]).stem == "luigi":
-        sys.excepthook = _quiet_interrupt
+    if Path(sys.argv[0]).stem == "luigi" and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        # Python's handler would wait for a solver's fit to end. Every job is safe to kill.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def _names_a_scheduler() -> bool:
@@ -54,10 +55,3 @@ def _without_traceback(record: logging.LogRecord) -> bool:
     if isinstance(error, InputError):
         record.msg, record.args, record.exc_info = "%s", (error,), None
     return True
-
-
-def _quiet_interrupt(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
-    if kind is KeyboardInterrupt:
-        print("Interrupted. The same command goes on from here.", file=sys.stderr)
-    else:
-        sys.__excepthook__(kind, error, traceback)

@@ -15,6 +15,17 @@ from pipeline.sample import DATA
 from tests.probing.tiny_models import save_tiny_model
 
 LUIGI = [str(Path(sys.executable).with_name("luigi")), "--module", "pipeline"]
+STAGES = (
+    "ParseMaps",
+    "ParseCorpus",
+    "Align",
+    "BuildDatasets",
+    "Encode",
+    "TrainProbes",
+    "CompareRoleSets",
+    "Plot",
+    "Report",
+)
 STUDY = """\
 encoders = ["./tiny"]
 seeds = [1]

@@ -14,9 +14,9 @@ import pytest
 from luigi.rpc import RemoteScheduler
 
 from probing.device import hold_one_of
-from tests.pipeline.project import GERMAN, LUIGI
+from tests.pipeline.project import GERMAN, LUIGI, STAGES
 
-KILLS = int(os.environ.get("ROLEPROBE_TEST_KILLS", "8"))
+KILLS = int(os.environ.get("ROLEPROBE_TEST_KILLS", "1"))  # in each stage
 # Dies just before its Nth rename, which is how every file of every stage is committed.
 DIE_AT_RENAME = """
 import os, sys, luigi.cmdline
@@ -43,13 +43,15 @@ def is_under_way(project, job):
     return any(project.out.glob(f".roleprobe/{job}-*/out"))
 
 
-def test_a_run_that_is_killed_again_and_again_ends_like_a_clean_one(fresh, pristine):
-    chance, killed = random.Random(KILLS), 0
-    for _ in range(KILLS):
-        renames = str(chance.randrange(1 + 400 // KILLS))
-        command = [sys.executable, "-c", DIE_AT_RENAME, renames, *LUIGI[1:], "BuildAll", "--study", "mine.toml"]
-        killed += subprocess.run(command, cwd=fresh.root, capture_output=True).returncode == -signal.SIGKILL
-    assert killed == KILLS
+def test_a_run_that_is_killed_in_every_stage_ends_like_a_clean_one(fresh, pristine):
+    chance = random.Random(KILLS)
+    for stage in STAGES:
+        for _ in range(KILLS):
+            renames = chance.randrange(1, 9 if stage == "Encode" else 15)  # fewer than the stage makes
+            dying = [sys.executable, "-c", DIE_AT_RENAME, str(renames), *LUIGI[1:]]
+            run = subprocess.run([*dying, stage, "--study", "mine.toml", "--force"], cwd=fresh.root)
+            assert run.returncode == -signal.SIGKILL
+        fresh.build(stage)
     fresh.build("BuildAll")
     fresh.assert_same_results(pristine)
     assert not list(fresh.out.rglob("*partial"))
@@ -83,8 +85,8 @@ def test_ctrl_c_stops_training_and_prune_keeps_out_of_a_running_workspace(built)
             log = run.communicate(timeout=60)[1]
         finally:
             run.kill()
-    assert run.returncode != 0
-    assert "Interrupted" in log and "Traceback" not in log
+    assert run.returncode == -signal.SIGINT
+    assert "Traceback" not in log
 
 
 def test_a_gpu_takes_one_job_at_a_time(tmp_path):

@@ -9,7 +9,7 @@ from sklearn import metrics
 
 from probing.probes.settings import CONTROLS
 from semlink.parquet import read_provenance
-from tests.pipeline.project import GERMAN
+from tests.pipeline.project import GERMAN, STAGES
 from tests.probing.tiny_models import save_tiny_model
 
 PROMISED = {
@@ -47,8 +47,7 @@ def test_a_second_run_in_a_moved_folder_does_nothing_and_imports_no_torch(built)
 
 
 def test_each_stage_runs_alone_and_again_with_force(fresh, pristine):
-    stages = "ParseMaps ParseCorpus Align BuildDatasets Encode TrainProbes CompareRoleSets Plot Report"
-    for stage in stages.split():
+    for stage in STAGES:
         first = fresh.build(stage)
         assert stage in first
         assert not fresh.build(stage)
