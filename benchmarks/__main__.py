@@ -10,9 +10,9 @@ from pathlib import Path
 from benchmarks import encoding, probes
 from benchmarks.measure import print_table, run_stage
 from benchmarks.workload import save_random_bert, write_study
-from pipeline.run import Run
-from probing.device import reserve_device
-from probing.encoding.model_files import cached_snapshot
+from pipeline.build.run import Run
+from probing.hardware.device import reserve_device
+from probing.models.model_files import cached_snapshot
 
 LENGTHS = {"short": 10, "long": 45}  # mean words a sentence
 PARTS = ("encode", "probes", "study", "open")

@@ -15,11 +15,11 @@ import transformers as tf
 
 from benchmarks.measure import seconds
 from benchmarks.workload import invent_sentences
-from probing.encoding.encode import encode
-from probing.encoding.encoder import Encoder
-from probing.encoding.store import Store
-from probing.encoding.text import Text
-from probing.matmul import product
+from probing.hardware.matmul import product
+from probing.models.encoder import Encoder
+from probing.models.fill import encode
+from probing.models.store import Store
+from probing.models.text import Text
 
 WORDS = 6_000
 Sentences = Sequence[Sequence[str]]

@@ -10,9 +10,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from semlink.instances import Annotation
-from semlink.labelling import label_corpus
-from semlink.lexicon import Lexicon
+from semlink.align.label_corpus import label_corpus
+from semlink.lexicon.instances import Annotation
+from semlink.lexicon.lookup import Lexicon
 from semlink.readers import SplitFiles, read_corpus
 from semlink.records import Predicate, Sentence
 

@@ -8,11 +8,11 @@ import torch
 
 from benchmarks.encoding import PlainEncoder
 from benchmarks.measure import seconds
-from pipeline.graph import study_jobs
+from pipeline.build.run import Run
 from pipeline.jobs.encode import Encode
-from pipeline.run import Run
-from probing.probes.controls import Experiment
-from probing.probes.plan import plan
+from pipeline.jobs.graph import study_jobs
+from probing.controls.experiments import Experiment
+from probing.controls.plan import plan
 from probing.probes.probe import DEV, TRAIN
 from probing.probes.settings import Training
 from probing.probes.train import train

@@ -16,9 +16,9 @@ from time import perf_counter
 
 from benchmarks.measure import print_table, run_stage
 from benchmarks.workload import save_random_bert
-from semlink.labelling import label_corpus
-from semlink.lexicon import Lexicon
-from semlink.mapfiles import MapFiles
+from semlink.align.label_corpus import label_corpus
+from semlink.lexicon.files import MapFiles
+from semlink.lexicon.lookup import Lexicon
 from semlink.readers import SplitFiles, read_corpus
 from tasks.datasets import build_datasets
 

@@ -1,7 +1,7 @@
 """Wiring: stages, studies, downloads and the sample. `luigi --module pipeline STAGE` runs a stage."""
 
-from pipeline.luigi_defaults import apply_defaults
-from pipeline.stages import (
+from pipeline.front.luigi_defaults import apply_defaults
+from pipeline.front.stages import (
     Align,
     BuildAll,
     BuildDatasets,

@@ -5,12 +5,12 @@ from typing import Any
 
 # Imported on first use, so that `import semlink` costs nothing.
 _HOMES = {
-    "InputError": "errors",
-    "Lexicon": "lexicon",
-    "MapFiles": "mapfiles",
+    "InputError": "io.errors",
+    "Lexicon": "lexicon.lookup",
+    "MapFiles": "lexicon.files",
     "SplitFiles": "readers",
-    "label_corpus": "labelling",
-    "load_corpus": "corpus",
+    "label_corpus": "align.label_corpus",
+    "load_corpus": "corpus.tables",
     "read_corpus": "readers",
 }
 __all__ = list(_HOMES)

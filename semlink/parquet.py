@@ -11,8 +11,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from semlink.atomic import atomic_path
-from semlink.errors import InputError
+from semlink.io.atomic import atomic_path
+from semlink.io.errors import InputError
 
 FORMAT_VERSION = 1
 _VERSION_KEY = b"roleprobe.format"

@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from semlink.errors import InputError
+from semlink.io.errors import InputError
 
 MAX_LINE_CHARACTERS = 1_000_000
 MAX_UNPACKED_BYTES = 500_000_000

@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from semlink.errors import InputError
+from semlink.io.errors import InputError
 from semlink.records import Sentence
 from tasks.external import read_dataset
 from tasks.protoroles import RatedSentences

@@ -5,8 +5,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from semlink.corpus import to_list
-from semlink.errors import InputError
+from semlink.corpus.tables import to_list
+from semlink.io.errors import InputError
 from semlink.parquet import read_table
 from semlink.readers.checks import MAX_SENTENCE_WORDS, TOO_LONG
 from semlink.records import SPLITS

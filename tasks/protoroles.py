@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from semlink.corpus import to_list
-from semlink.ratings import PLACED
+from semlink.align.place_ratings import PLACED
+from semlink.corpus.tables import to_list
 from semlink.records import SPLITS, Sentence
 from tasks.rows import Passage, Pool, Rows, make_rows
 

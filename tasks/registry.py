@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import partial
 
-from semlink.errors import InputError
+from semlink.io.errors import InputError
 from semlink.records import FORMALISMS, Sentence
 from tasks import functions
 from tasks.functions import Example

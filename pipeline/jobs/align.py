@@ -3,17 +3,17 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pipeline.build.run import Run
 from pipeline.jobs.parse import CorpusJob
-from pipeline.run import Run
-from semlink.errors import InputError
+from semlink.io.errors import InputError
 from semlink.records import FORMALISMS
 
 if TYPE_CHECKING:
-    from semlink.lexicon import Lexicon
+    from semlink.lexicon.lookup import Lexicon
 
 
 def load_lexicon(run: Run, corpus: str) -> "Lexicon | None":
-    from semlink.lexicon import Lexicon
+    from semlink.lexicon.lookup import Lexicon
     from semlink.parquet import read_table
 
     if not run.needs_maps(corpus):
@@ -31,11 +31,11 @@ class Align(CorpusJob):
         return {"overrides": self.options.overrides} if self.options.overrides else {}
 
     def build(self, out: Path) -> str:
-        from semlink.corpus import load_corpus, to_tables
-        from semlink.labelling import label_corpus
+        from semlink.align.label_corpus import label_corpus
+        from semlink.corpus.tables import load_corpus, to_tables
         from semlink.parquet import write_tables
         from semlink.readers.conll2009 import write_conll
-        from semlink.review import render_review
+        from semlink.review.sheet import render_review
 
         run, roles, folder = self.run, self.run.roles(self.corpus), out / "corpora" / self.corpus
         parsed = load_corpus(run.folder / "parsed" / self.corpus)
@@ -64,9 +64,9 @@ class AlignRatings(CorpusJob):
     stage = "Align"
 
     def build(self, out: Path) -> str:
-        from semlink.corpus import load_corpus
+        from semlink.align.place_ratings import place_ratings
+        from semlink.corpus.tables import load_corpus
         from semlink.parquet import read_table, write_table
-        from semlink.ratings import place_ratings
 
         assert self.options.spr
         parsed = self.run.folder / "parsed" / self.corpus

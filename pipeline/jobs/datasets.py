@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from pipeline.build.run import Run
 from pipeline.jobs.parse import CorpusJob
-from pipeline.plugins import foreign_code
-from pipeline.run import Run
+from pipeline.study.plugins import foreign_code
 from tasks.registry import BUILT_IN, TASKS
 
 
@@ -33,8 +33,8 @@ class BuildDatasets(CorpusJob):
     def build(self, out: Path) -> str:
         import pyarrow as pa
 
-        from semlink.corpus import load_corpus
-        from semlink.ledger import build_ledger
+        from semlink.corpus.ledger import build_ledger
+        from semlink.corpus.tables import load_corpus
         from semlink.parquet import read_table, write_table, write_tables
         from tasks.datasets import build_datasets
 

@@ -4,16 +4,16 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pipeline.job import Job
+from pipeline.build.job import Job
+from pipeline.build.run import VECTORS, Run
 from pipeline.jobs.datasets import built_datasets
 from pipeline.jobs.parse import CorpusJob
-from pipeline.run import VECTORS, Run
-from probing.encoding import model_files
-from probing.encoding.store import Store
-from probing.encoding.text import Text
 from probing.fingerprint import fingerprint
-from semlink.atomic import atomic_path
-from semlink.errors import InputError
+from probing.models import model_files
+from probing.models.store import Store
+from probing.models.text import Text
+from semlink.io.atomic import atomic_path
+from semlink.io.errors import InputError
 from tasks.registry import select
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class Encode(CorpusJob):
     def build(self, out: Path) -> str:
         import pyarrow as pa
 
-        from probing.encoding.similarity import similarity_table
+        from probing.models.similarity import similarity_table
         from semlink.parquet import write_table
 
         datasets = self.datasets()
@@ -112,9 +112,9 @@ class Encode(CorpusJob):
         store, folder = self.store(random_weights), self._model_folder()
         texts = texts if self.not_before else store.missing(texts)
         if texts:
-            from probing.device import reserve_device
-            from probing.encoding.encode import encode
-            from probing.encoding.encoder import Encoder
+            from probing.hardware.device import reserve_device
+            from probing.models.encoder import Encoder
+            from probing.models.fill import encode
 
             assert folder
             with reserve_device(self.run.device) as device:

@@ -4,10 +4,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from pipeline.job import Job
-from pipeline.plugins import foreign_code
-from pipeline.run import Run
-from semlink.mapfiles import MapFiles
+from pipeline.build.job import Job
+from pipeline.build.run import Run
+from pipeline.study.plugins import foreign_code
+from semlink.lexicon.files import MapFiles
 from semlink.readers import READERS, SplitFiles, read_corpus
 
 _NEWER_MAPS = ("pb_vn2", "vn_fn2", "frames")
@@ -30,7 +30,7 @@ class ParseMaps(Job):
         return {key: path for key, path in files.items() if newer or key not in _NEWER_MAPS}
 
     def build(self, out: Path) -> str:
-        from semlink.maps import parse_maps
+        from semlink.lexicon.tables import parse_maps
         from semlink.parquet import write_tables
 
         tables = parse_maps(MapFiles(**self.sources()))
@@ -53,7 +53,7 @@ class ParseCorpus(CorpusJob):
         return files | {f"ud.{split}": path for split, path in options.ud.items()}
 
     def build(self, out: Path) -> str:
-        from semlink.corpus import to_tables
+        from semlink.corpus.tables import to_tables
         from semlink.parquet import write_tables
 
         own = self.options

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pipeline.job import Job
+from pipeline.build.job import Job
 from pipeline.jobs.encode import Encode, controls_of
 from pipeline.jobs.parse import CorpusJob
 from probing.probes.settings import Training
@@ -20,9 +20,9 @@ class TrainProbes(CorpusJob):
         return self.run.study.model_dump(include={"seeds", "probe", "controls", "control_tasks"})
 
     def build(self, out: Path) -> str:
+        from probing.controls.plan import plan
+        from probing.controls.tables import result_tables
         from probing.probes.cache import fit_all
-        from probing.probes.plan import plan
-        from probing.probes.tables import result_tables
         from semlink.parquet import write_tables
 
         encode, study = self._encode, self.run.study

@@ -6,10 +6,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from pipeline.job import Job
-from pipeline.receipt import Receipt
-from pipeline.run import Run
-from pipeline.study_file import BUILT_IN
+from pipeline.build.job import Job
+from pipeline.build.receipt import Receipt
+from pipeline.build.run import Run
+from pipeline.study.file import BUILT_IN
 from probing.overview import AnchorSettings, CorpusInfo, Overview
 
 
@@ -57,7 +57,7 @@ class Analyse(Job):
         return {"anchors": self.run.study.anchors.model_dump()}
 
     def build(self, out: Path) -> str:
-        from probing.analysis.tables import analyse
+        from probing.stats.analyse import analyse
         from semlink.parquet import write_tables
 
         anchors = self.run.study.anchors
@@ -75,7 +75,7 @@ class Plot(Job):
         return asdict(_overview(self.run))
 
     def build(self, out: Path) -> str:
-        from probing.figures.plot import plot_all
+        from probing.report.figures.plot import plot_all
 
         plot_all(self.run.folder, _overview(self.run), out)
         return f"{len(list(out.rglob('*.png')))} figures"

@@ -15,7 +15,7 @@ class CompareRoleSets(CorpusJob):
 
     def build(self, out: Path) -> str:
         from probing.tagger.study import compare_role_sets
-        from semlink.corpus import load_corpus
+        from semlink.corpus.tables import load_corpus
         from semlink.parquet import write_tables
 
         run = self.run

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from pipeline.job import Job, job_lock
+from pipeline.build.job import Job, job_lock
+from pipeline.build.receipt import RECEIPT, Receipt, clear_folder
+from pipeline.build.run import Run
 from pipeline.jobs.review import untouched_reviews
-from pipeline.receipt import RECEIPT, Receipt, clear_folder
-from pipeline.run import Run
 
 
 class Tidy(Job):

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from pipeline.sample import german, judgements, lexicon, semlink_files
 from pipeline.sample.english import Event, Grammar
 from pipeline.sample.trees import Word, spell, to_sentence
+from semlink.lexicon.spellings import UNDECIDED_FRAME
 from semlink.readers.conll2009 import write_conll
 from semlink.records import FORMALISMS, Argument, Predicate, Sentence
-from semlink.roles import UNDECIDED_FRAME
 
 SEED = 1
 ENGLISH = {"train": 450, "dev": 100, "test": 100, "ood": 40}

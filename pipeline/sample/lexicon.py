@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from semlink.roles import NO_FRAME, UNDECIDED_FRAME
+from semlink.lexicon.spellings import NO_FRAME, UNDECIDED_FRAME
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pipeline.sample import lexicon
 from pipeline.sample.english import Event
 from pipeline.sample.lexicon import Sense
 from pipeline.sample.trees import Word
-from semlink.roles import NO_FRAME, UNDECIDED_FRAME
+from semlink.lexicon.spellings import NO_FRAME, UNDECIDED_FRAME
 
 
 def terminal(words: list[Word], word: Word) -> int:

@@ -8,12 +8,12 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from probing.encoding.store import Store
+from probing.controls.experiments import Experiment
 from probing.fingerprint import fingerprint
-from probing.probes.controls import Experiment
+from probing.models.store import Store
 from probing.probes.probe import Fit, Probe
 from probing.probes.settings import Training
-from semlink.atomic import atomic_path
+from semlink.io.atomic import atomic_path
 
 
 def fit_all(
@@ -34,7 +34,7 @@ def fit_all(
     fits = {} if again else {path: fit for path in set(paths.values()) if (fit := _load(path))}
     new = {path: experiment for experiment, path in paths.items() if path not in fits}
     if new:
-        from probing.device import reserve_device
+        from probing.hardware.device import reserve_device
         from probing.probes.train import train
 
         by_store: dict[Store, dict[Probe, Path]] = defaultdict(dict)

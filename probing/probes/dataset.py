@@ -9,8 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from probing.encoding.text import Text
 from probing.fingerprint import fingerprint
+from probing.models.text import Text
 from probing.probes.probe import Examples
 from semlink.parquet import read_table
 from semlink.records import SPLITS

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.optim.adam import adam
 
-from probing.matmul import product
+from probing.hardware.matmul import product
 from probing.probes.probe import Probe
 
 

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 import torch
 
-from probing.encoding.store import Store
+from probing.models.store import Store
 from probing.probes.batches import training_order
 from probing.probes.fused import FusedProbes
 from probing.probes.probe import DEV, TRAIN, Fit, Probe
 from probing.probes.settings import Training
 from probing.probes.vectors import Vectors
-from semlink.errors import InputError
-from semlink.progress import progress
+from semlink.io.errors import InputError
+from semlink.io.progress import progress
 
 # Floats that one fused model may take for its mixed vectors and weights.
 _CPU_GROUP_FLOATS = 1 << 23  # past 32 MB a tensor leaves the cache, and glibc maps it afresh in every step

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from probing.device import free_memory
-from probing.encoding.store import Store
+from probing.hardware.device import free_memory
+from probing.models.store import Store
 
 _GPU_SHARE = 0.6  # of free memory; the rest is for the probes
 _ROWS_AT_ONCE = 1024

@@ -6,15 +6,15 @@ from typing import Any
 
 import pandas as pd
 
-from probing.analysis.mixes import NEGLIGIBLE
-from probing.analysis.names import ROLE_NAMES, in_order
-from probing.analysis.results import Results, where
-from probing.analysis.verdicts import CONTROLS, EFFECTS, predicate_shifts
-from probing.analysis.wording import estimate, listed, number
 from probing.overview import CorpusInfo
-from probing.report import repeats
-from probing.report.corpus_tables import LABEL_KINDS
-from probing.report.mix_tables import shift_text
+from probing.report.tables import repeats
+from probing.report.tables.corpora import LABEL_KINDS
+from probing.report.tables.mixes import shift_text
+from probing.report.wording import estimate, listed, number
+from probing.stats.mixes import NEGLIGIBLE
+from probing.stats.names import ROLE_NAMES, in_order
+from probing.stats.results import Results, where
+from probing.stats.verdicts import CONTROLS, EFFECTS, predicate_shifts
 
 _UNTRAINED = 0.05  # a mix that has moved less of its weight than this has had no chance to differ from another
 

@@ -9,17 +9,21 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from probing.analysis.bootstrap import DRAWS
-from probing.analysis.results import Results
-from probing.figures.plot import collect, figure_path
-from probing.figures.style import Plot, Skipped, named_apart
 from probing.overview import Overview
-from probing.report import corpus_tables, error_tables, examples, mix_tables, repeats, score_tables
 from probing.report.answer import answers
-from probing.report.latex import to_latex
-from probing.report.table import Table, table_of
+from probing.report.figures.plot import collect, figure_path
+from probing.report.figures.style import Plot, Skipped, named_apart
+from probing.report.tables import corpora as corpus_tables
+from probing.report.tables import errors as error_tables
+from probing.report.tables import examples, repeats
+from probing.report.tables import mixes as mix_tables
+from probing.report.tables import scores as score_tables
+from probing.report.tables.latex import to_latex
+from probing.report.tables.table import Table, table_of
+from probing.stats.bootstrap import DRAWS
+from probing.stats.results import Results
 from probing.tagger.summary import Summary, summarise
-from semlink.atomic import atomic_path
+from semlink.io.atomic import atomic_path
 
 SYNTHETIC = "This sample is synthetic and model-labelled. It shows the machinery, and is no evidence about any model."
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from probing.analysis.names import PROTO_ROLES, ROLE_TASKS, WORD_TASKS
 from probing.overview import CorpusInfo
+from probing.stats.names import PROTO_ROLES, ROLE_TASKS, WORD_TASKS
 
 Published = Mapping[str, Mapping[str, str]]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probing.analysis.bootstrap import interval
+from probing.stats.bootstrap import interval
 from probing.tagger.scoring import Scope, Score
 
 # Each setting that takes something from the tagger, and the setting that still has it.

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from probing.analysis.names import FORMALISM_NAMES
-from probing.analysis.results import where
-from probing.analysis.wording import estimate, listed
+from probing.report.wording import estimate, listed
+from probing.stats.names import FORMALISM_NAMES
+from probing.stats.results import where
 from probing.tagger.differences import DROPS
 from probing.tagger.propositions import COMPARISONS
 

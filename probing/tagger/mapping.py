@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from probing.tagger.propositions import Proposition, Tagging
-from semlink.lexicon import Lexicon
+from semlink.lexicon.lookup import Lexicon
 
 
 class Sense(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array
 
-from probing.analysis.bootstrap import sentence_counts
+from probing.stats.bootstrap import sentence_counts
 from probing.tagger.propositions import Label, Proposition
 from probing.tagger.trials import Outcome
 

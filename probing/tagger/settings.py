@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from semlink.errors import InputError
-from semlink.roles import verbnet_role
+from semlink.io.errors import InputError
+from semlink.lexicon.spellings import verbnet_role
 
 SETTINGS = (
     "sense", "no-sense", "no-filter", "no-verb", "unseen-verbs", "mapped-gold", "mapped-frequent", "ood", "grouped",

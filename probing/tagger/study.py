@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import pandas as pd
 
-from probing.analysis.bootstrap import interval
-from probing.analysis.names import FORMALISM_NAMES
+from probing.stats.bootstrap import interval
+from probing.stats.names import FORMALISM_NAMES
 from probing.tagger import notes
 from probing.tagger.differences import Run, find_differences
 from probing.tagger.experiments import BY_VERB, RECIPES, Experiments
@@ -17,9 +17,9 @@ from probing.tagger.propositions import COMPARISONS, Proposition, find_propositi
 from probing.tagger.scoring import ALL, score
 from probing.tagger.settings import TaggerSettings
 from probing.tagger.trials import Outcome, Trial, run_trial
-from semlink.errors import InputError
-from semlink.lexicon import Lexicon
-from semlink.progress import progress
+from semlink.io.errors import InputError
+from semlink.io.progress import progress
+from semlink.lexicon.lookup import Lexicon
 from semlink.records import SPLITS, Sentence
 
 

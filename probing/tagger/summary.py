@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from probing.analysis.names import FORMALISM_NAMES, slug
-from probing.analysis.results import where
-from probing.analysis.wording import estimate
+from probing.report.wording import estimate
+from probing.stats.names import FORMALISM_NAMES, slug
+from probing.stats.results import where
 from probing.tagger import paper
 from probing.tagger.differences import GAINS
 from probing.tagger.findings import CLAIMS, MARGIN, Findings, all_findings, answer, details, signed

@@ -10,7 +10,7 @@ from probing.tagger.features import Features
 from probing.tagger.mapping import RoleMapper, annotated_sense, rename
 from probing.tagger.model import Entries, Finder, Labeller
 from probing.tagger.propositions import Proposition, Tagging
-from semlink.lexicon import Lexicon
+from semlink.lexicon.lookup import Lexicon
 
 
 class Recipe(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from semlink.errors import InputError
+from semlink.io.errors import InputError
 from semlink.readers import conll2009, sr3de, up1, up2
 from semlink.readers.checks import check_sentences, check_splits_differ
 from semlink.readers.files import Reader, SplitFiles

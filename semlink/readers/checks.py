@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from semlink.errors import InputError
+from semlink.io.errors import InputError
 from semlink.readers.files import SplitFiles
 from semlink.records import ROOT, Sentence
 

@@ -10,9 +10,9 @@ from typing import Any
 from conllu.exceptions import ParseException
 from conllu.parser import parse_comment_line, parse_id_value, parse_line
 
-from semlink.errors import InputError
+from semlink.io.errors import InputError
+from semlink.io.sheets import find_spreadsheet_quoting
 from semlink.readers.checks import MAX_SENTENCE_WORDS, TOO_LONG, find_bad_head
-from semlink.readers.tabular import find_spreadsheet_quoting
 from semlink.records import Syntax
 from semlink.text import read_lines
 

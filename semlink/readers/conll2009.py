@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from semlink.atomic import atomic_path
+from semlink.io.atomic import atomic_path
+from semlink.lexicon.spellings import propbank_label
 from semlink.readers.columns import NONE, Block, Layout, read_blocks
 from semlink.readers.files import SplitFiles
 from semlink.records import Argument, Predicate, Sentence, Syntax
-from semlink.roles import propbank_label
 
 _GOLD = ("LEMMA", "POS", "FEAT", "HEAD", "DEPREL")
 _PREDICTED = tuple(f"P{name}" for name in _GOLD)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from semlink.errors import InputError
+from semlink.io.errors import InputError
+from semlink.io.sheets import find_spreadsheet_quoting, read_rows
 from semlink.readers.checks import MAX_SENTENCE_WORDS, TOO_LONG
-from semlink.readers.tabular import find_spreadsheet_quoting, read_rows
 from semlink.text import read_lines
 
 FORMATS = ("snli", "xnli")

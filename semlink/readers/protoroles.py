@@ -1,4 +1,4 @@
-"""Proto-role ratings from 1 to 5, located as their source locates them. `semlink.ratings` puts them on a corpus."""
+"""Proto-role ratings from 1 to 5, located as their source locates them. `place_ratings` puts them on a corpus."""
 
 import io
 import json
@@ -13,9 +13,9 @@ from unicodedata import normalize
 
 import pyarrow as pa
 
-from semlink.errors import InputError
+from semlink.io.errors import InputError
+from semlink.io.sheets import read_rows
 from semlink.readers.checks import MAX_SENTENCE_WORDS, TOO_LONG
-from semlink.readers.tabular import read_rows
 from semlink.text import MAX_UNPACKED_BYTES, decode_lines, open_source, read_lines, read_members
 
 SCHEMA = pa.schema(

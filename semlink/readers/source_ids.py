@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from semlink.errors import InputError
+from semlink.io.errors import InputError
 from semlink.records import Sentence
 from semlink.text import read_lines
 

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from pathlib import Path
 from unicodedata import normalize
 
-from semlink.errors import InputError
+from semlink.io.errors import InputError
 from semlink.readers import conll2009
 from semlink.readers.columns import read_blocks
 from semlink.readers.files import SplitFiles

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from semlink.lexicon.spellings import propbank_label
 from semlink.readers import ud
 from semlink.readers.columns import NONE, Block, Layout, read_blocks
 from semlink.readers.files import SplitFiles
 from semlink.records import Argument, Predicate, Sentence
-from semlink.roles import propbank_label
 
 LAYOUT = Layout("up1", (*ud.LAYOUT.names, "ROLESET"))
 _PARTS_OF_THE_PREDICATE = ("V", "C-V")

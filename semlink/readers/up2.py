@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from semlink.errors import InputError
+from semlink.io.errors import InputError
+from semlink.lexicon.spellings import propbank_label
 from semlink.readers import ud
 from semlink.readers.columns import NONE, Block, Layout, read_blocks
 from semlink.readers.files import SplitFiles
 from semlink.records import Argument, Predicate, Sentence
-from semlink.roles import propbank_label
 
 LAYOUT = Layout("up2", ("ID", "UP:PRED", "UP:ARGHEADS", "UP:ARGSPANS"))
 _ARGUMENT = re.compile(r"([^:\s]+):(\d{1,9})")

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from semlink.errors import InputError
+from semlink.io.errors import InputError
 from tests.pipeline.project import GERMAN
 
 STUDY_FAULTS = [

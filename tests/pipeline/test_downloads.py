@@ -7,9 +7,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from pipeline import downloads
-from pipeline.downloads import Pin, download, pins
-from semlink.errors import InputError
+from pipeline.study import downloads
+from pipeline.study.downloads import Pin, download, pins
+from semlink.io.errors import InputError
 
 CONTENT = b"a corpus\n" * 20_000
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from luigi.rpc import RemoteScheduler
 
-from probing.device import hold_one_of
+from probing.hardware.device import hold_one_of
 from tests.pipeline.project import GERMAN, LUIGI, STAGES
 
 KILLS = int(os.environ.get("ROLEPROBE_TEST_KILLS", "1"))  # in each stage

@@ -16,7 +16,7 @@ def test_an_installed_copy_builds_the_sample_outside_the_checkout(fresh, tmp_pat
         shutil.copy(ROOT / name, tmp_path / "source")
     install = ["install", "--no-deps", "--no-index", "--no-build-isolation", "--target", tmp_path / "site"]
     subprocess.run([sys.executable, "-m", "pip", *install, tmp_path / "source"], check=True, capture_output=True)
-    assert (tmp_path / "site/pipeline/pins.toml").is_file()
+    assert (tmp_path / "site/pipeline/study/pins.toml").is_file()
 
     small = 'tasks = ["role.*"]\nseeds = [1]\ncontrols = []\nrolesets.settings = []'
     fresh.study.write_text(f'base = "sample"\nencoders = ["./tiny"]\n{small}')

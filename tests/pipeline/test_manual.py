@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from pipeline.sample import DATA
-from pipeline.study import Corpus, Study
-from semlink.errors import InputError
+from pipeline.study.schema import Corpus, Study
+from semlink.io.errors import InputError
 from tests.pipeline.project import edit_unnoticeably
 
 ROOT = Path(__file__).parents[2]

@@ -4,12 +4,12 @@ import pytest
 
 from pipeline.sample import DATA
 from pipeline.sample.files import write_sample
-from semlink.labelling import label_corpus
-from semlink.ledger import build_ledger
-from semlink.lexicon import Lexicon
-from semlink.mapfiles import MapFiles
-from semlink.maps import parse_maps
-from semlink.ratings import place_ratings
+from semlink.align.label_corpus import label_corpus
+from semlink.align.place_ratings import place_ratings
+from semlink.corpus.ledger import build_ledger
+from semlink.lexicon.files import MapFiles
+from semlink.lexicon.lookup import Lexicon
+from semlink.lexicon.tables import parse_maps
 from semlink.readers import SplitFiles, read_corpus
 from semlink.readers.nli import read_pairs
 from semlink.readers.protoroles import read_ratings

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from probing.analysis.tables import analyse
-from probing.figures.plot import plot_all
 from probing.overview import AnchorSettings, CorpusInfo, Overview
 from probing.report.build import write_report
-from semlink.corpus import to_tables
+from probing.report.figures.plot import plot_all
+from probing.stats.analyse import analyse
+from semlink.corpus.tables import to_tables
 from semlink.parquet import write_table
 from semlink.records import Argument, Predicate, Sentence, Syntax
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from probing.analysis.results import Results
 from probing.overview import CorpusInfo
 from probing.report.answer import answers
+from probing.stats.results import Results
 from tests.probing.planted_study import Planted
 
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from probing.probes.baselines import look_up
+from probing.controls.baselines import look_up
+from probing.controls.online_code import code_length
 from probing.probes.labels import Labels, label_by_type, split_roles
-from probing.probes.metrics import expected_layer
-from probing.probes.online_code import code_length
 from probing.probes.probe import DEV, TEST, TRAIN, Examples, Fit, Probe
+from probing.stats.metrics import expected_layer
 
 
 def test_classes_come_from_the_training_split_alone():

@@ -6,11 +6,11 @@ import torch
 import transformers as tf
 from safetensors.torch import load_file, save_file
 
-from probing.encoding.encode import encode
-from probing.encoding.encoder import Encoder
-from probing.encoding.store import Store
-from probing.encoding.text import Text
-from semlink.errors import InputError
+from probing.models.encoder import Encoder
+from probing.models.fill import encode
+from probing.models.store import Store
+from probing.models.text import Text
+from semlink.io.errors import InputError
 from tests.probing.tiny_models import FAMILIES, MAX_LENGTH, WORDS, save_tiny_model
 
 CPU = torch.device("cpu")

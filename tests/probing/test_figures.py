@@ -9,13 +9,13 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.text import Text
 
-from probing.analysis.names import PROTO_ROLES, WORD_TASKS
-from probing.analysis.results import Results, where
-from probing.figures import similarity
-from probing.figures.plot import collect
-from probing.figures.style import COLOURS, COLUMN_WIDTH, RC, Plot
 from probing.overview import CorpusInfo
 from probing.probes.settings import CONTROLS
+from probing.report.figures import similarity
+from probing.report.figures.plot import collect
+from probing.report.figures.style import COLOURS, COLUMN_WIDTH, RC, Plot
+from probing.stats.names import PROTO_ROLES, WORD_TASKS
+from probing.stats.results import Results, where
 from tests.probing.planted_study import ROLES, Planted
 
 

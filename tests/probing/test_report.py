@@ -5,21 +5,21 @@ import lxml.html
 import pandas as pd
 import pytest
 
-from probing.analysis.names import PROTO_ROLES
-from probing.analysis.results import Results
-from probing.analysis.wording import estimate
-from probing.figures.plot import plot_all
 from probing.overview import CorpusInfo
 from probing.probes.settings import CONTROLS
-from probing.report import repeats
 from probing.report.answer import answers
 from probing.report.build import write_report
-from probing.report.latex import to_latex
-from probing.report.table import table_of
+from probing.report.figures.plot import plot_all
+from probing.report.tables import repeats
+from probing.report.tables.latex import to_latex
+from probing.report.tables.table import table_of
+from probing.report.wording import estimate
+from probing.stats.names import PROTO_ROLES
+from probing.stats.results import Results
 from probing.tagger.settings import TaggerSettings
 from probing.tagger.study import compare_role_sets
 from probing.tagger.summary import summarise
-from semlink.corpus import load_corpus
+from semlink.corpus.tables import load_corpus
 from semlink.parquet import write_tables
 from tests.probing.planted_study import ROLES, WORDS, Planted
 

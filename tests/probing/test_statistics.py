@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
 
-from probing.analysis import confusions, mixes
-from probing.analysis.bootstrap import interval, resample_scores, sentence_counts
-from probing.analysis.names import short_names
-from probing.analysis.results import where
-from probing.analysis.scores import intervals_and_contrasts
-from probing.analysis.verdicts import verdict
 from probing.overview import AnchorSettings
+from probing.stats import confusions, mixes
+from probing.stats.bootstrap import interval, resample_scores, sentence_counts
+from probing.stats.names import short_names
+from probing.stats.results import where
+from probing.stats.scores import intervals_and_contrasts
+from probing.stats.verdicts import verdict
 from tests.probing.planted_study import Planted
 
 PLACE = {"encoder": "e", "corpus": "c"}

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from probing.encoding.store import RowLayout, Store
-from probing.encoding.text import Text
-from semlink.errors import InputError
+from probing.models.store import RowLayout, Store
+from probing.models.text import Text
+from semlink.io.errors import InputError
 
 LAYOUT = RowLayout(2, 4)
 A, B, C = Text(("a", "b")), Text(("a b",)), Text(("a",), ("b",))

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.stats import bootstrap
 
-from probing.analysis.bootstrap import interval
+from probing.stats.bootstrap import interval
 from probing.tagger.candidates import REACH, dependents_near, select_candidates
 from probing.tagger.features import HIDDEN, TEMPLATES, Features, Vocabulary
 from probing.tagger.mapping import RoleMapper, Sense
@@ -14,9 +14,9 @@ from probing.tagger.propositions import Label, find_propositions
 from probing.tagger.scoring import ADJUNCT, ALL, CORE, Scope, score
 from probing.tagger.settings import GROUPS, TaggerSettings
 from probing.tagger.trials import Outcome
-from semlink.errors import InputError
+from semlink.io.errors import InputError
+from semlink.lexicon.spellings import VERBNET_ROLES
 from semlink.records import ROOT, Argument, Predicate
-from semlink.roles import VERBNET_ROLES
 from tests.probing.tagger_corpus import corpus, sentence
 
 A0, A1, TMP = Label("A0", True), Label("A1", True), Label("AM-TMP", False)

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
-from probing.analysis.results import where
-from probing.figures import rolesets
-from probing.figures.style import Plot, Skipped
+from probing.report.figures import rolesets
+from probing.report.figures.style import Plot, Skipped
+from probing.stats.results import where
 from probing.tagger import study
 from probing.tagger.experiments import RECIPES, Experiments
 from probing.tagger.findings import CLAIMS
@@ -14,11 +14,11 @@ from probing.tagger.propositions import find_propositions
 from probing.tagger.settings import SETTINGS, TaggerSettings
 from probing.tagger.study import compare_role_sets
 from probing.tagger.summary import summarise
-from semlink.errors import InputError
-from semlink.labelling import label_corpus
-from semlink.lexicon import Lexicon
-from semlink.mapfiles import MapFiles
-from semlink.maps import parse_maps
+from semlink.align.label_corpus import label_corpus
+from semlink.io.errors import InputError
+from semlink.lexicon.files import MapFiles
+from semlink.lexicon.lookup import Lexicon
+from semlink.lexicon.tables import parse_maps
 from semlink.parquet import read_table, write_table
 from semlink.readers import SplitFiles, read_corpus
 from semlink.records import Argument

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 import torch
 
-from probing.encoding.store import RowLayout, Store
-from probing.encoding.text import Text
-from probing.probes.online_code import block_probes, code_length
+from probing.controls.online_code import block_probes, code_length
+from probing.models.store import RowLayout, Store
+from probing.models.text import Text
 from probing.probes.probe import DEV, TEST, TRAIN, Examples, Probe
 from probing.probes.settings import Training
 from probing.probes.train import train, train_together
 from probing.probes.vectors import Vectors
-from semlink.errors import InputError
+from semlink.io.errors import InputError
 from tests.probing.plain_probe import train_plain
 
 CPU = torch.device("cpu")

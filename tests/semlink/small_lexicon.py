@@ -3,7 +3,7 @@
 import io
 import tarfile
 
-from semlink.mapfiles import MapFiles
+from semlink.lexicon.files import MapFiles
 from semlink.records import ROOT, Argument, Predicate, Sentence, Syntax
 
 PB_VN = """<pbvn-typemap>

@@ -3,7 +3,7 @@ from itertools import product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from semlink.alignment import MARGIN, Mention, choose, place
+from semlink.align.monotone import MARGIN, Mention, choose, place
 from tests.semlink.small_lexicon import sentence
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from semlink import InputError, Lexicon, label_corpus
-from semlink.ledger import build_ledger
+from semlink.corpus.ledger import build_ledger
 from tests.semlink.small_lexicon import INSTANCES, labels, sentence, small_corpus, write_maps
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from semlink import InputError, Lexicon
-from semlink.maps import parse_maps
+from semlink.lexicon.tables import parse_maps
 from semlink.parquet import read_table, write_table
 from tests.semlink.small_lexicon import INSTANCES, PB_VN, TEXTS, VN_FN, VN_FN_ROLES, write_maps
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semlink.errors import InputError
+from semlink.io.errors import InputError
 from semlink.readers.nli import read_pairs
 from tests.semlink.corpus_files import SAVINGS, tabs, write
 

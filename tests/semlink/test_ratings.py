@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
-from semlink.errors import InputError
-from semlink.ratings import place_ratings
+from semlink.align.place_ratings import place_ratings
+from semlink.io.errors import InputError
 from semlink.readers.protoroles import read_ratings
 from semlink.records import ROOT, Argument, Predicate, Sentence, Syntax
 from tests.semlink.corpus_files import SAVINGS, read, tabs, write

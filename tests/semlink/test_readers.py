@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semlink.corpus import from_tables, load_corpus, to_tables
+from semlink.corpus.tables import from_tables, load_corpus, to_tables
 from semlink.parquet import write_table
 from semlink.readers import READERS, Reader, SplitFiles, read_corpus, register_reader
 from semlink.readers.conll2009 import write_conll

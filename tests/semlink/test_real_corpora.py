@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from semlink.ratings import place_ratings
+from semlink.align.place_ratings import place_ratings
 from semlink.readers import SplitFiles, read_corpus
 from semlink.readers.nli import read_pairs
 from semlink.readers.protoroles import read_ratings

@@ -4,9 +4,9 @@ import io
 import pytest
 
 from semlink import InputError, Lexicon, label_corpus
-from semlink.cases import Candidate, Case
-from semlink.overrides import read_overrides
-from semlink.review import render_review
+from semlink.review.cases import Candidate, Case
+from semlink.review.overrides import read_overrides
+from semlink.review.sheet import render_review
 from tests.semlink.small_lexicon import FRAME_FILE, VN_FN, labels, sentence, small_corpus, write_maps
 
 

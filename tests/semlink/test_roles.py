@@ -2,7 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semlink.roles import class_lineage, frame_element, propbank_label, roleset_lemma, verbnet_class, verbnet_role
+from semlink.lexicon.spellings import (
+    class_lineage,
+    frame_element,
+    propbank_label,
+    roleset_lemma,
+    verbnet_class,
+    verbnet_role,
+)
 
 
 @pytest.mark.parametrize(

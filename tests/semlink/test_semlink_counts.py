@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.labelling import SPLITS, complete_arguments, found_pairs, map_agreement, read_wsj_sample
 from semlink import InputError, Lexicon, SplitFiles, label_corpus, read_corpus
-from semlink.xmlmaps import read_vn_fn_roles
+from semlink.lexicon.xml_maps import read_vn_fn_roles
 
 
 @pytest.fixture(scope="module")

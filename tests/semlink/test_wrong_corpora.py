@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semlink import text
-from semlink.errors import InputError
+from semlink.io.errors import InputError
 from semlink.readers import READERS, Reader, SplitFiles, read_corpus, register_reader
 from semlink.readers.checks import MAX_SENTENCE_WORDS
 from semlink.records import Argument, Predicate, Sentence, Syntax

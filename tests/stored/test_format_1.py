@@ -9,8 +9,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import pipeline
-from semlink.corpus import load_corpus
-from semlink.errors import InputError
+from semlink.corpus.tables import load_corpus
+from semlink.io.errors import InputError
 from semlink.parquet import FORMAT_VERSION, read_provenance, read_table
 from tasks.external import read_dataset
 from tests.probing.tiny_models import save_tiny_model

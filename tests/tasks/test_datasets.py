@@ -4,7 +4,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from semlink.errors import InputError
+from semlink.io.errors import InputError
 from semlink.parquet import write_table
 from semlink.records import ROOT, Argument, Predicate, Sentence, Syntax
 from tasks import registry

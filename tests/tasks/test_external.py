@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from semlink.errors import InputError
+from semlink.io.errors import InputError
 from semlink.parquet import write_table
 from tasks.datasets import build_datasets
 from tests.tasks.test_datasets import build, rows

@@ -1,0 +1,1 @@
+"""Running work only when it is out of date: jobs, receipts and the workspace."""

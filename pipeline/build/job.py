@@ -1,0 +1,156 @@
+"""A stage's share of the work, which knows whether it is up to date. Nothing here depends on Luigi."""
+
+import errno
+import json
+import logging
+import time
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, ClassVar
+
+from filelock import FileLock
+
+from pipeline.build.receipt import Receipt, clear_folder
+from pipeline.build.run import STATE, Run
+from pipeline.study.downloads import download, pin_for
+from pipeline.study.plugins import load_plugins
+from probing.fingerprint import fingerprint
+from semlink.io.atomic import PARTIAL_SUFFIX
+from semlink.io.errors import InputError
+
+log = logging.getLogger("roleprobe")
+
+_SOFTWARE = ("roleprobe", "torch", "transformers", "scikit-learn", "scipy", "numpy", "pandas", "pyarrow")
+
+
+def job_lock(job_folder: Path) -> FileLock:
+    return FileLock(job_folder.with_name(f"{job_folder.name}.lock"))
+
+
+class Job:
+    """Up to date when its version, settings, sources and upstream outputs are those on its receipt."""
+
+    stage: ClassVar[str]
+    version: ClassVar[int] = 1  # raise it when the same inputs would give other outputs
+
+    def __init__(self, run: Run, needs: Sequence["Job | None"] = (), *scope: str) -> None:
+        self.run, self.needs = run, [job for job in needs if job]
+        self.name = " ".join([type(self).__name__, *scope])
+        self.private = run.folder / STATE / f"{type(self).__name__}-{fingerprint(scope)[:12]}"
+        self.not_before = 0.0  # under --force, the time of the command
+
+    def settings(self) -> dict[str, Any]:
+        """Never a path, so that folders can move."""
+        return {}
+
+    def sources(self) -> dict[str, Path]:
+        """The files from outside the workspace, by what they are for."""
+        return {}
+
+    def build(self, out: Path) -> str:
+        """Write under `out` what belongs in the study's folder, and return a line for the log."""
+        raise NotImplementedError
+
+    def fetch(self) -> None:
+        for path in self.sources().values():
+            pin = pin_for(path, self.run.data)
+            if pin and not path.exists():
+                download(pin, path)
+            elif pin and not pin.members and self.run.digests.of(path) != pin.sha256:
+                # No error: people put their own files in the places of the published ones.
+                log.warning(
+                    "%s is not the published file. If it is not your own, delete it to download it again.", path
+                )
+
+    def damage(self) -> str | None:
+        """What has happened to the job's results since it wrote them."""
+        for name, digests in Receipt.read(self.private).outputs.items():
+            digest = self.run.digests.of(self.run.folder / name)
+            if digest not in digests:
+                what = "a working file" if name.startswith(STATE) else name
+                return f"{what} {'was altered' if digest else 'is missing'}"
+        return None
+
+    def ingredients(self) -> dict[str, Any]:
+        found: dict[str, Any] = {"the stage's version": self.version}
+        found |= {f"setting {key}": value for key, value in self.settings().items()}
+        found |= {f"file {key}": self.run.digests.of(path) for key, path in self.sources().items()}
+        found |= {f"output of {job.name}": fingerprint(Receipt.read(job.private).outputs) for job in self.needs}
+        return json.loads(json.dumps(found))
+
+    def own_reason(self) -> str | None:
+        """Why the job must run even if everything upstream stays as it is."""
+        receipt = Receipt.read(self.private)
+        if receipt.ingredients is None:
+            return "its last run did not finish" if self.private.exists() else "it has not been run"
+        if receipt.finished < self.not_before:
+            return "--force"
+        now, then = self.ingredients(), receipt.ingredients
+        if changed := [key for key in now | then if now.get(key) != then.get(key)]:
+            return f"changed: {', '.join(changed)}"
+        return self.damage()
+
+    def is_current(self, checked: set["Job"] | None = None) -> bool:
+        """Luigi stops at the first complete task, so this looks all the way up."""
+        checked = set() if checked is None else checked
+        if self in checked:
+            return True
+        checked.add(self)
+        return self.own_reason() is None and all(job.is_current(checked) for job in self.needs)
+
+    def upstream(self) -> list["Job"]:
+        """Every job that this one depends on, each after those that it needs."""
+        return list(dict.fromkeys(own for job in self.needs for own in (*job.upstream(), job)))
+
+    def execute(self) -> None:
+        try:
+            self.private.parent.mkdir(parents=True, exist_ok=True)
+            with job_lock(self.private):
+                # Another run may have done it meanwhile, or upstream came out the same as before.
+                if self.own_reason():
+                    load_plugins(self.run.study.plugins)  # a spawned worker has not seen them
+                    self.fetch()
+                    self._build_and_commit()
+        except OSError as error:
+            is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            remedy = "Free some disk space, for instance with Prune" if is_full else "Mend that"
+            place = error.filename or self.run.workspace
+            raise InputError(
+                f"{self.name} failed: {error.strerror or error}", f"{remedy}, then run again.", place
+            ) from error
+
+    def _build_and_commit(self) -> None:
+        from semlink.parquet import provenance
+
+        started, ingredients = time.time(), self.ingredients()
+        software = {name: version(name) for name in _SOFTWARE}
+        previous = Receipt(outputs=Receipt.read(self.private).outputs)
+        previous.write(self.private)
+        out = self.private / "out"
+        clear_folder(out)
+        for leftover in self.private.rglob(f"*{PARTIAL_SUFFIX}"):
+            leftover.unlink()
+        out.mkdir()
+        try:
+            with provenance({"job": self.name, "ingredients": ingredients, "software": software}):
+                summary = self.build(out)
+            files = sorted(path for path in out.rglob("*") if path.is_file())
+            outputs = {path.relative_to(out).as_posix(): [str(self.run.digests.of(path))] for path in files}
+            # Listed before they are moved, so that a kill in between leaves no file unaccounted for.
+            for name, digests in outputs.items():
+                previous.outputs[name] = previous.outputs.get(name, []) + digests
+            previous.write(self.private)
+            previous.remove_outputs(self.run.folder, self.run.digests, keep=frozenset(outputs))
+            for name in outputs:
+                (self.run.folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (out / name).replace(self.run.folder / name)
+        finally:
+            clear_folder(out)
+        Receipt(ingredients, outputs, software, max(time.time(), self.not_before)).write(self.private)
+        if summary:
+            log.info("%s: %s (%.1f s)", self.name, summary, time.time() - started)
+
+    def working_file(self, name: str, under: Path | None = None) -> Path:
+        """An output that only other jobs read. While building, it goes `under` the job's `out`."""
+        return (under or self.run.folder) / self.private.relative_to(self.run.folder) / name

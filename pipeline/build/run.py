@@ -1,0 +1,46 @@
+"""One study on one machine: its settings, and where its files go."""
+
+from pathlib import Path
+
+from pipeline.build.digests import Digests
+from pipeline.study.file import StudyFile
+from pipeline.study.plugins import load_plugins
+from semlink.io.errors import InputError
+from semlink.readers import READERS
+
+STATE = ".roleprobe"  # in the workspace and in each study's folder: the records that users need not open
+VECTORS = "_vectors"
+
+
+class Run:
+    def __init__(self, study: str, data: Path, workspace: Path, device: str) -> None:
+        self.data, self.workspace, self.device = data.expanduser().absolute(), workspace.expanduser().absolute(), device
+        self.file = StudyFile.find(study, self.data)
+        self.study = self.file.study(self.data)
+        self.name = self.file.path.stem
+        if self.name == VECTORS or self.name.startswith("."):
+            raise InputError(f"a study cannot be named {self.name}", "Rename the file.", self.file.path)
+        self.folder = self.workspace / self.name
+        self.digests = Digests(self.workspace / STATE)
+        load_plugins(self.study.plugins)
+
+    def roles(self, corpus: str) -> str:
+        """Where a corpus's VerbNet roles and frame elements come from."""
+        own = self.study.corpora[corpus]
+        return own.roles or ("given" if READERS[own.format].roles_given else "instances" if own.source_ids else "maps")
+
+    def needs_maps(self, corpus: str) -> bool:
+        return self.roles(corpus) not in ("none", "given")
+
+    def labels_from_maps(self, corpus: str) -> bool:
+        """SemLink has no instances for an out-of-domain split."""
+        return "maps" in self.roles(corpus) or (self.needs_maps(corpus) and self.study.corpora[corpus].ood is not None)
+
+    def task_patterns(self, corpus: str) -> list[str] | None:
+        own = self.study.corpora[corpus].tasks
+        return self.study.tasks if own is None else own
+
+    def encoder_folder(self, encoder: str) -> Path | None:
+        """None for a hub name."""
+        path = self.file.folder / Path(encoder).expanduser()
+        return path if path.is_dir() or encoder.startswith((".", "/", "~")) else None

@@ -1,0 +1,73 @@
+"""A job as a Luigi task."""
+
+import abc
+import os
+import signal
+from typing import Any
+
+import luigi
+from luigi.task_register import Register
+
+from pipeline.build.job import Job, log
+from probing.fingerprint import fingerprint
+
+
+class _Uncached(Register):
+    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+        # Luigi would hand a second build in one process the first one's tasks, with the study as it was then.
+        return abc.ABCMeta.__call__(cls, *args, **kwargs)
+
+
+class FreshTask(luigi.Task, metaclass=_Uncached):
+    pass
+
+
+class RoleprobeJob(FreshTask):
+    """Not for the command line: run a stage."""
+
+    job_name = luigi.Parameter()
+    folder = luigi.Parameter()
+    request = luigi.Parameter()  # workers of one luigid share a job only when they mean the same study
+
+    job: Job
+    workers: int
+    worker_process: int | None
+
+    @classmethod
+    def of(cls, job: Job) -> "RoleprobeJob":
+        request = fingerprint(job.run.study.model_dump_json(), job.not_before)
+        task = cls(job_name=job.name, folder=str(job.run.folder), request=request)  # type: ignore[call-arg]
+        task.job, task.workers = job, luigi.interface.core().workers
+        can_stop = hasattr(signal, "SIGUSR1") and callable(signal.getsignal(signal.SIGUSR1))
+        task.worker_process = os.getpid() if can_stop else None
+        return task
+
+    @property
+    def priority(self) -> int:  # type: ignore[override]
+        """Quick work that can reject the input goes first."""
+        return int(self.job.stage in ("Tidy", "ParseMaps", "ParseCorpus", "Align", "BuildDatasets"))
+
+    def requires(self) -> list["RoleprobeJob"]:
+        return [RoleprobeJob.of(job) for job in self.job.needs]
+
+    def complete(self) -> bool:
+        return self.job.is_current()
+
+    def run(self) -> None:
+        if self.workers > 1:  # threads that outnumber the cores spend their time waiting for each other
+            cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+            os.environ.setdefault("OMP_NUM_THREADS", str(max(1, cores // self.workers)))
+        self.job.execute()
+
+
+@RoleprobeJob.event_handler(luigi.Event.FAILURE)
+def _stop_at_failure(task: RoleprobeJob, error: BaseException | None) -> None:
+    """Luigi's signal for "take no more work". Otherwise a worker under luigid would retry bad input for ever."""
+    if task.worker_process and not str(error).startswith("Unfulfilled"):  # Luigi mends that one by itself
+        os.kill(task.worker_process, signal.SIGUSR1)
+
+
+@RoleprobeJob.event_handler(luigi.Event.PROCESS_FAILURE)
+def _report_death(task: RoleprobeJob, message: str) -> None:
+    log.error("ERROR: the process of %s was killed, perhaps for lack of memory. Run again to go on.", task.job.name)
+    _stop_at_failure(task, None)

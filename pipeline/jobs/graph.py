@@ -1,0 +1,38 @@
+"""A study's jobs and what each needs."""
+
+from pipeline.build.job import Job
+from pipeline.build.run import Run
+from pipeline.jobs.align import Align, AlignRatings
+from pipeline.jobs.datasets import BuildDatasets
+from pipeline.jobs.encode import Encode
+from pipeline.jobs.parse import ParseCorpus, ParseMaps, ParsePairs, ParseRatings
+from pipeline.jobs.probes import TrainProbes
+from pipeline.jobs.results import Analyse, CollectProbes, CollectRoleSets, Plot, Report
+from pipeline.jobs.review import WriteReview
+from pipeline.jobs.rolesets import CompareRoleSets
+from pipeline.jobs.tidy import Tidy
+
+
+def study_jobs(run: Run) -> list[Job]:
+    """Each job comes after those that it needs."""
+    maps = ParseMaps(run)
+    data: list[Job] = []
+    probes: list[Job] = []
+    taggers: list[Job] = []
+    for corpus, options in run.study.corpora.items():
+        own_maps = maps if run.needs_maps(corpus) else None
+        parsed = ParseCorpus(run, corpus)
+        aligned = Align(run, corpus, own_maps, parsed)
+        ratings = AlignRatings(run, corpus, parsed, ParseRatings(run, corpus)) if options.spr else None
+        pairs = ParsePairs(run, corpus) if options.nli else None
+        datasets = BuildDatasets(run, corpus, aligned, WriteReview(run, corpus, aligned), ratings, pairs)
+        data += [aligned, datasets]
+        taggers.append(CompareRoleSets(run, corpus, own_maps, aligned))
+        for encoder in run.study.encoders:
+            encode = Encode(run, corpus, encoder, datasets)
+            probes += [encode, TrainProbes(encode, datasets)]
+    collected = CollectProbes(run, probes)
+    results = [*data, collected, Analyse(run, [*data, collected]), CollectRoleSets(run, taggers)]
+    report = Report(run, [*results, Plot(run, results)])
+    jobs = [*report.upstream(), report]
+    return [Tidy(run, jobs), *jobs]

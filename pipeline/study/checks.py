@@ -1,0 +1,81 @@
+"""What can be found wrong with a study before any work is done."""
+
+import os
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+from pipeline.build.job import Job
+from pipeline.build.run import Run
+from pipeline.study.downloads import pin_for
+from probing.models.model_files import model_files
+from semlink.io.errors import InputError
+from semlink.readers import READERS
+from tasks.registry import select, task_names
+
+DEVICES = ("auto", "cpu", "cuda", "mps")
+# By the folder that the `paper` study expects in the data folder.
+_LICENSED = {
+    "conll2009": "CoNLL-2009 Part 2, from the Linguistic Data Consortium: https://catalog.ldc.upenn.edu/LDC2012T04",
+    "sr3de": "SR3de, from Heidelberg University (Mújdricza-Maydt et al. 2016); it builds on SALSA and TIGER",
+    "xnli": "XNLI 1.0, for non-commercial use: https://github.com/facebookresearch/XNLI",
+}
+
+
+def check_study(run: Run) -> None:
+    """The names in a study file that only the registries can vouch for."""
+    study, known = run.study, [*task_names(), *(task for own in run.study.corpora.values() for task in own.datasets)]
+    patterns: dict[tuple[str, ...], list[str] | None] = {
+        ("tasks",): study.tasks,
+        ("control_tasks",): study.control_tasks,
+    }
+    patterns |= {("anchors", key): own for key, own in study.anchors}
+    for name, corpus in study.corpora.items():
+        patterns["corpora", name, "tasks"] = corpus.tasks
+        if corpus.format not in READERS:
+            problem = f"{corpus.format!r} is not a corpus format"
+            raise run.file.error(["corpora", name, "format"], problem, f"Use one of: {', '.join(READERS)}.")
+    for keys, own in patterns.items():
+        for pattern in own or ():
+            if not select(known, [pattern]):
+                guess = "".join(f"Did you mean {task}? " for task in get_close_matches(pattern.lower(), known, 1))
+                raise run.file.error(keys, f"no task matches {pattern!r}", f"{guess}The tasks are: {', '.join(known)}.")
+    try:
+        study.rolesets.for_tagger()
+    except InputError as error:
+        raise run.file.error(["rolesets"], error.problem, error.remedy) from error
+
+
+def check_inputs(run: Run, jobs: list[Job]) -> None:
+    """Everything that `jobs` will read is there or can be downloaded, and the device exists."""
+    paths = dict.fromkeys(path for job in jobs for path in job.sources().values())
+    if missing := [path for path in paths if not path.is_file() and not pin_for(path, run.data)]:
+        raise _missing_files(run, missing)
+    for encoder in run.study.encoders if any(job.stage == "Encode" for job in jobs) else ():
+        if (folder := run.encoder_folder(encoder)) and not model_files(folder):
+            problem = f"{folder} is no folder with a model's config.json, weights and tokenizer"
+            raise run.file.error(["encoders"], problem, "Save both the model and its tokenizer with `save_pretrained`.")
+    if run.device not in DEVICES:
+        raise InputError(f"{run.device!r} is not a device", f"Use one of: {', '.join(DEVICES)}.")
+    if run.device not in ("auto", "cpu"):
+        os.environ.setdefault("PYTORCH_NVML_BASED_CUDA_CHECK", "1")  # the other check bars forked workers from CUDA
+        from probing.hardware.device import choose_device
+
+        choose_device(run.device)
+
+
+def _missing_files(run: Run, missing: Iterable[Path]) -> InputError:
+    by_origin: dict[str | None, list[Path]] = {}
+    for path in missing:
+        origin = next((text for folder, text in _LICENSED.items() if path.is_relative_to(run.data / folder)), None)
+        by_origin.setdefault(origin, []).append(path)
+    if None in by_origin and len(by_origin) == len(by_origin[None]) == 1:
+        (path,) = by_origin[None]
+        line = next((number for number, text in enumerate(run.file.lines, 1) if path.name in text), None)
+        remedy = "Correct the path, which starts at the study file's folder."
+        return InputError(f"there is no file {path}", remedy, run.file.path, line)
+    listing = "".join(
+        f"\n{origin or 'Your own files'}" + "".join(f"\n    {path}" for path in paths)
+        for origin, paths in by_origin.items()
+    )
+    return InputError(f"the study {run.name} lacks files", f"Put them at these paths, or correct the paths:{listing}")

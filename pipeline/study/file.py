@@ -1,0 +1,98 @@
+"""Reading a study file, with errors that give the line."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from pipeline.study.schema import FORMAT_VERSION, Section, Study
+from semlink.io.errors import InputError
+from semlink.text import read_lines
+
+_PACKAGE = Path(__file__).parents[1]
+BUILT_IN = ("sample", "open", "paper")
+
+
+@dataclass(frozen=True)
+class StudyFile:
+    path: Path
+    lines: list[str]
+    folder: Path  # where its relative paths start
+
+    @classmethod
+    def find(cls, name: str, data: Path) -> "StudyFile":
+        """`name` is a built-in study or a path."""
+        if name in BUILT_IN:
+            path, folder = (
+                _PACKAGE / "studies" / f"{name}.toml",
+                _PACKAGE / "sample" / "data" if name == "sample" else data,
+            )
+        else:
+            path = Path(name).expanduser().absolute()
+            folder = path.parent
+            if not path.is_file():
+                raise InputError("there is no such study", f"Name a TOML file or one of: {', '.join(BUILT_IN)}.", name)
+        return cls(path, [line for _, line in read_lines(path)], folder)
+
+    def study(self, data: Path) -> Study:
+        try:
+            content = tomllib.loads("\n".join([*self.lines, ""]))
+        except tomllib.TOMLDecodeError as error:
+            found = re.search(r"at line (\d+)", str(error))
+            remedy = "Put text in plain quotes, use / in paths, and give each key once."
+            line = int(found[1]) if found else len(self.lines)
+            raise InputError(f"this is not valid TOML: {error}", remedy, self.path, line) from error
+        if isinstance(version := content.get("version"), int) and version > FORMAT_VERSION:
+            problem = f"this study has format {version}, and this roleprobe reads formats up to {FORMAT_VERSION}"
+            raise self.error(["version"], problem, "Upgrade roleprobe.")
+        if "base" in content:
+            if content["base"] not in BUILT_IN:
+                raise self.error(["base"], "`base` is no built-in study", f"Use one of: {', '.join(BUILT_IN)}.")
+            content = _merged(StudyFile.find(content["base"], data).study(data).model_dump(exclude_unset=True), content)
+        try:
+            return Study.model_validate(content, context={"folder": self.folder})
+        except ValidationError as error:
+            # A misspelt key also shows as a missing one, and the misspelling is the cause.
+            raise self._explain(min(error.errors(), key=lambda own: own["type"] != "extra_forbidden")) from error
+
+    def error(self, keys: Sequence[str], problem: str, remedy: str) -> InputError:
+        """Points at the line where the nested `keys` stand, or as many of them as are there."""
+        line = None
+        for key in keys:
+            pattern = re.compile(rf"""^(?:[^#]*[\s\[.{{,"'])?{re.escape(key)}["']?\s*[=.\]]""")
+            later = (i for i, text in enumerate(self.lines, 1) if i >= (line or 1) and pattern.match(text))
+            line = next(later, line)
+        return InputError(problem, remedy, self.path, line)
+
+    def _explain(self, error: ErrorDetails) -> InputError:
+        keys = [key for key in error["loc"] if isinstance(key, str) and key != "[key]"]
+        name = ".".join(keys)
+        if error["type"] == "extra_forbidden":
+            valid = list(_section_at(keys[:-1]).model_fields)
+            guess = "".join(f"Did you mean `{key}`? " for key in get_close_matches(keys[-1].lower(), valid, 1))
+            return self.error(keys, f"unknown key `{name}`", f"{guess}The keys here are: {', '.join(valid)}.")
+        if error["type"] == "missing":
+            return self.error(keys[:-1], f"`{name}` is missing", "Add it.")
+        return self.error(keys, f"`{name}`: {error['msg'].removeprefix('Value error, ')}", "Correct the value.")
+
+
+def _section_at(keys: Sequence[str]) -> type[Section]:
+    section: type[Section] = Study
+    remaining = iter(keys)
+    for key in remaining:
+        if key == "corpora":
+            next(remaining)  # the corpus's own name
+        kind = section.model_fields[key].annotation
+        section = next(own for own in (*get_args(kind), kind) if isinstance(own, type) and issubclass(own, Section))
+    return section
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    both = {key for key in changes if isinstance(changes[key], dict) and isinstance(base.get(key), dict)}
+    return base | changes | {key: _merged(base[key], changes[key]) for key in both}

@@ -1,0 +1,78 @@
+"""Choosing where the arithmetic runs."""
+
+import ctypes
+import platform
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import cycle
+from pathlib import Path
+
+import torch
+from filelock import FileLock, Timeout
+
+from semlink.io.errors import InputError
+
+
+def choose_device(name: str) -> str:
+    """The kind of device that `name` (auto, cuda, mps or cpu) means on this machine."""
+    offered = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    present = [kind for kind, available in offered.items() if available]
+    if name == "auto":
+        return present[0]
+    if name not in present:
+        raise InputError(
+            f"this machine has no {name} device", f"Pass --device with one of: auto, {', '.join(present)}."
+        )
+    return name
+
+
+@contextmanager
+def reserve_device(name: str) -> Iterator[torch.device]:
+    """Wait for a GPU that no other roleprobe job on this machine is using, and hold it."""
+    kind = choose_device(name)
+    if kind == "cpu":
+        _keep_freed_memory()
+        yield torch.device("cpu")
+        return
+    if kind == "cuda":
+        identities = [str(torch.cuda.get_device_properties(i).uuid) for i in range(torch.cuda.device_count())]
+    else:
+        identities = [kind]
+    locks = [Path(tempfile.gettempdir(), f"roleprobe-gpu-{identity}.lock") for identity in identities]
+    with hold_one_of(locks) as index, ExitStack() as stack:
+        if kind == "cuda":
+            stack.enter_context(torch.cuda.device(index))
+            stack.callback(torch.cuda.empty_cache)
+        yield torch.device(kind, index)
+
+
+@contextmanager
+def hold_one_of(paths: list[Path]) -> Iterator[int]:
+    """Lock whichever of `paths` is free first, and yield its index."""
+    locks = [FileLock(path, mode=0o666) for path in paths]  # a GPU is shared between users too
+    for index in cycle(range(len(locks))):
+        with suppress(Timeout):
+            locks[index].acquire(timeout=0.1)
+            break
+    try:
+        yield index
+    finally:
+        locks[index].release()
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands a step's tensors back to the system, and faulting them in again costs a third of the step."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3  # from malloc.h
+        libc = ctypes.CDLL(None)
+        libc.mallopt(trim_threshold, 512 << 20)
+        libc.mallopt(mmap_threshold, 32 << 20)  # the most that it accepts
+
+
+def free_memory(device: torch.device) -> int:
+    """Bytes that a GPU can still hold."""
+    if device.type == "mps":
+        return torch.mps.recommended_max_memory() - torch.mps.current_allocated_memory()
+    torch.cuda.empty_cache()  # what torch keeps for reuse is free too
+    return torch.cuda.mem_get_info(device)[0]

@@ -1,0 +1,108 @@
+"""One look for every figure, and what a figure is.
+
+A figure is a function from `Results` to `Plot`s and `Skipped`s, listed in `plot.FIGURES`. It only selects data.
+Drawing happens later, under `RC`, and sees nothing but that data.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import chain, count
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+COLUMN_WIDTH = 3.03  # inches: one column of an ACL paper
+INK, GREY, FAINT = "#1c2128", "#6b7480", "#e2e5e9"
+
+# Dark, middle and light, each with its own marker and dashes, so that they differ in greyscale too.
+COLOURS = {"pb": "#173f73", "vn": "#d1600a", "fn": "#58bd9c"}
+MARKERS = {"pb": "o", "vn": "s", "fn": "^"}
+DASHES = {"pb": "-", "vn": "--", "fn": ":"}
+SHADES = LinearSegmentedColormap.from_list("shades", ["#f8f7fb", "#aca1cb", "#3d2f63"])  # no formalism's colour
+
+RC: dict[Any, Any] = {
+    "font.family": "DejaVu Sans",  # ships with matplotlib, so figures are the same everywhere
+    "font.size": 6.5,
+    "text.parse_math": False,  # a corpus word such as $x^$ is text
+    "text.color": INK,
+    "axes.titlesize": 7,
+    "axes.titlepad": 3,
+    "axes.labelpad": 2,
+    "axes.edgecolor": GREY,
+    "axes.linewidth": 0.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": FAINT,
+    "grid.linewidth": 0.5,
+    "lines.linewidth": 1.0,
+    "lines.markersize": 3.5,
+    "legend.frameon": False,
+    "legend.handletextpad": 0.4,
+    "legend.columnspacing": 1.0,
+    "legend.borderaxespad": 0.1,
+    "figure.titlesize": 7,
+    "savefig.dpi": 300,
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
+    **{f"{axis}tick.major.{key}": size for axis in "xy" for key, size in (("size", 2), ("width", 0.5), ("pad", 1.5))},
+}
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str  # the stem of its three files; see `probing.stats.names.slug`
+    title: str
+    caption: str  # plots that follow each other with one caption are shown side by side
+    data: pd.DataFrame
+    draw: Callable[[pd.DataFrame], Figure]
+
+
+@dataclass(frozen=True)
+class Skipped:
+    title: str
+    reason: str
+
+
+def named_apart(item: Any, taken: set[str]) -> Any:
+    """Number a figure or table whose file name is taken, as happens with the corpora `en.a` and `en-a`."""
+    if isinstance(item, Skipped):
+        return item
+    names = chain([item.name], (f"{item.name}-{number}" for number in count(2)))
+    name = next(name for name in names if name not in taken)
+    taken.add(name)
+    return replace(item, name=name)
+
+
+def column_figure(height: float, rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, np.ndarray]:
+    """A figure one column wide and `height` inches high, with a two-dimensional array of axes."""
+    figure = Figure(figsize=(COLUMN_WIDTH, height), layout="constrained")
+    return figure, figure.subplots(rows, columns, squeeze=False, **options)
+
+
+def formalism_style(formalism: str) -> dict[str, Any]:
+    """Keywords for `plot` or `errorbar`."""
+    return {"color": COLOURS[formalism], "marker": MARKERS[formalism], "markeredgecolor": INK, "markeredgewidth": 0.3}
+
+
+def label_rows(axes: Axes, labels: list[str]) -> None:
+    """Name the rows 0, 1, ... from the top."""
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+
+
+def layer_axis(axes: Axes, first: int, last: int, ticks: int = 6) -> None:
+    """Whole-numbered ticks that do not crowd at any depth."""
+    axes.set_xlim(first - 0.5, last + 0.5)
+    axes.xaxis.set_major_locator(MaxNLocator(ticks, integer=True, min_n_ticks=1, steps=[1, 2, 4, 8, 10]))
+
+
+def shorten(text: str, width: int) -> str:
+    """Cut from the middle, since names often differ only at their ends."""
+    half = (width - 1) // 2
+    return text if len(text) <= width else f"{text[: width - 1 - half]}…{text[-half:]}"

@@ -1,0 +1,1 @@
+"""Putting VerbNet roles, frame elements and ratings on a corpus's words."""

@@ -1,0 +1,1 @@
+"""A corpus on disk: its tables, its ledger and its exports."""

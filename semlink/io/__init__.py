@@ -1,0 +1,1 @@
+"""What every reader and writer needs: errors, sheets, settings, registries, atomic files and progress."""

@@ -1,0 +1,1 @@
+"""SemLink's maps and instances, and PropBank's frame files."""

@@ -1,0 +1,223 @@
+"""From a PropBank roleset to VerbNet roles and frame elements, and back, with the evidence."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import pyarrow as pa
+
+from semlink.lexicon.evidence import Claim, Evidence
+from semlink.lexicon.files import MapFiles
+from semlink.lexicon.instances import Annotation, load_annotations
+from semlink.lexicon.links import FRAME_FILES, SEMLINK_1, USAGE
+from semlink.lexicon.spellings import NO_FRAME, class_lineage, frame_element, frame_name, roleset_lemma, verbnet_role
+from semlink.lexicon.tables import parse_maps
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A class with its roles, or a frame with its elements, and the source of each."""
+
+    name: str | None
+    labels: Mapping[str, str]
+    sources: Mapping[str, str]
+    doubtful: frozenset[str]  # the arguments whose role is disputed, or whose frame no annotator chose
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What `roles = "maps"` gives a roleset, and everything that the sources say about it."""
+
+    roleset: str
+    vn_class: str | None
+    roles: Mapping[str, str]
+    frame: str | None
+    elements: Mapping[str, str]
+    provisional: bool
+    class_evidence: Sequence[Claim]
+    frame_evidence: Sequence[Claim]
+
+
+class Lexicon(Mapping[str, Entry]):
+    """The entry of every roleset that some source maps."""
+
+    def __init__(self, tables: Mapping[str, pa.Table], annotations: Sequence[Annotation]) -> None:
+        self.tables = tables
+        self.annotations = annotations
+
+    @classmethod
+    def from_tables(cls, tables: Mapping[str, pa.Table]) -> "Lexicon":
+        """From what `parse_maps` returns."""
+        return cls(tables, load_annotations(tables))
+
+    @classmethod
+    def load(cls, source: MapFiles | Path | str) -> "Lexicon":
+        """From the files named, or from a data folder. In a folder, the newer sources may be absent."""
+        files = source if isinstance(source, MapFiles) else MapFiles.in_folder(Path(source)).without_absent_extras()
+        return cls.from_tables(parse_maps(files))
+
+    def __getitem__(self, roleset: str) -> Entry:
+        if roleset not in self:
+            raise KeyError(f"no source maps {roleset!r}; a roleset reads like 'give.01'")
+        roles = self.choose_roles(roleset)
+        elements = self.choose_elements(roleset, roles.name, roles.labels)
+        return Entry(
+            roleset,
+            roles.name,
+            roles.labels,
+            elements.name,
+            elements.labels,
+            bool(roles.doubtful or elements.doubtful),
+            self.class_claims(roleset),
+            self.frame_claims(roleset, roles.name, roles.labels),
+        )
+
+    def __contains__(self, roleset: object) -> bool:
+        return roleset in self._rolesets
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._rolesets))
+
+    def __len__(self) -> int:
+        return len(self._rolesets)
+
+    def find(
+        self, vn_class: str | None = None, role: str | None = None, frame: str | None = None, element: str | None = None
+    ) -> list[tuple[Entry, str]]:
+        """The way back: each entry and PropBank argument that has all that is named. A class covers subclasses."""
+        return [
+            (entry, pb)
+            for entry in self._entries
+            if (vn_class is None or vn_class in class_lineage(entry.vn_class or ""))
+            and (frame is None or frame_name(frame) == entry.frame)
+            for pb in sorted({*entry.roles, *entry.elements})
+            if (role is None or verbnet_role(role) == entry.roles.get(pb))
+            and (element is None or _alternatives(element) <= _alternatives(entry.elements.get(pb, "")))
+        ]
+
+    def role_of(self, roleset: str, vn_class: str, pb: str) -> str | None:
+        """The VerbNet role that the maps give. No instance is consulted, so none can leak into a test."""
+        claims = _in_class((claim for claim in self.class_claims(roleset) if claim.source != USAGE), vn_class)
+        return next((claim.labels[pb] for claim in claims if pb in claim.labels), None)
+
+    def class_claims(self, roleset: str) -> list[Claim]:
+        return list(self._evidence.classes.get(roleset, ()))
+
+    def frame_claims(self, roleset: str, vn_class: str | None, roles: Mapping[str, str]) -> list[Claim]:
+        """The frames that instances chose, then those that the maps offer for the class, then the frame files'."""
+        known = self._evidence.frames.get(roleset, ())
+        through_class = []
+        if vn_class:
+            for link in self._evidence.member_frames.get((class_lineage(vn_class)[-1], roleset_lemma(roleset)), ()):
+                found = self._through_roles(vn_class, link.frame, roles)
+                through_class.append(Claim(link.source, link.frame, {pb: fn for pb, (fn, _) in found.items()}))
+        direct = [
+            Claim(claim.source, claim.name, {pb: self.spell(fn) for pb, fn in claim.labels.items()})
+            for claim in known
+            if claim.source != USAGE
+        ]
+        return [*(claim for claim in known if claim.source == USAGE), *through_class, *direct]
+
+    def choose_roles(self, roleset: str, vn_class: str | None = None) -> Choice:
+        """The roles under `vn_class`. Without one, under the roleset's commonest class, completed from its others."""
+        claims = self.class_claims(roleset)
+        # Instances often give a class without roles, which the maps then supply.
+        usable = (claim.name for claim in claims if any(other.labels for other in _in_class(claims, claim.name)))
+        name = vn_class or next(usable, None)
+        if name is None:
+            return Choice(None, {}, {}, frozenset())
+        own = _in_class(claims, name)
+        labels: dict[str, str] = {}
+        sources: dict[str, str] = {}
+        for claim in own if vn_class else own + claims:
+            # Sources can number a class's roles differently, and merging them must not give one role twice.
+            taken = {vn for pb, vn in labels.items() if claim.labels.get(pb) != vn}
+            for pb, vn in claim.labels.items():
+                if pb not in labels and vn not in taken:
+                    labels[pb], sources[pb] = vn, claim.source
+        disputed = frozenset(pb for pb, vn in labels.items() if _is_disputed(own if vn_class else claims, pb, vn))
+        return Choice(name, dict(sorted(labels.items())), sources, disputed)
+
+    def choose_elements(
+        self, roleset: str, vn_class: str | None, roles: Mapping[str, str], frame: str | None = None
+    ) -> Choice:
+        """The elements under `frame`. Without one, under the roleset's commonest frame, or else the best on offer."""
+        claims = self.frame_claims(roleset, vn_class, roles)
+        chosen = [claim.name for claim in claims if claim.source == USAGE]
+        names = [frame] if frame else chosen or list(dict.fromkeys(claim.name for claim in claims))
+        usual = self.choose_roles(roleset).labels
+        options = []
+        for name in names if frame != NO_FRAME else ():
+            own = [claim for claim in claims if claim.name == name]
+            found = {
+                pb: (fn, claim.source)
+                for claim in own
+                if claim.source == FRAME_FILES
+                for pb, fn in claim.labels.items()
+            }
+            through_roles = self._through_roles(vn_class, name, roles) if vn_class else {}
+            found |= through_roles
+            found |= {pb: (fn, USAGE) for claim in own if claim.source == USAGE for pb, fn in claim.labels.items()}
+            # The instances' element went with the usual role, so it yields where the role is another.
+            found |= {pb: label for pb, label in through_roles.items() if roles[pb] != usual.get(pb)}
+            labels, sources = ({pb: found[pb][part] for pb in sorted(found)} for part in (0, 1))
+            if labels:
+                options.append(Choice(name, labels, sources, frozenset(() if frame or chosen else labels)))
+        if not chosen:
+            options.sort(key=lambda option: -len(option.labels.keys() & roles))
+        return options[0] if options else Choice(None, {}, {}, frozenset())
+
+    def spell(self, element: str) -> str:
+        """A normalised frame element as the instances spell it."""
+        return self._spellings.get(element, element)
+
+    def _through_roles(self, vn_class: str, frame: str, roles: Mapping[str, str]) -> dict[str, tuple[str, str]]:
+        """Each role's element in the frame, and its source."""
+        found = {}
+        for pb, vn in roles.items():
+            if used := self._evidence.used_element(vn_class, frame, vn):
+                found[pb] = used, USAGE
+            elif mapped := self._evidence.mapped_element(vn_class, frame, vn):
+                found[pb] = self.spell(mapped), SEMLINK_1
+        return found
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return Evidence(self.tables, self.annotations)
+
+    @cached_property
+    def _entries(self) -> list[Entry]:
+        return list(self.values())
+
+    @cached_property
+    def _rolesets(self) -> set[str]:
+        return {*self._evidence.classes, *self._evidence.frames}
+
+    @cached_property
+    def _spellings(self) -> dict[str | None, str]:
+        return {
+            frame_element(fn): fn for fn in self.tables["instance_arguments"]["fn"].drop_null().unique().to_pylist()
+        }
+
+
+def _in_class(claims: Iterable[Claim], vn_class: str) -> list[Claim]:
+    """The claims about a class and its relatives. Within each source, those about the class itself come first."""
+    top = class_lineage(vn_class)[-1]
+    related = [claim for claim in claims if class_lineage(claim.name)[-1] == top]
+    order = [claim.source for claim in related]
+    return sorted(related, key=lambda claim: (order.index(claim.source), claim.name != vn_class))
+
+
+def _is_disputed(claims: Sequence[Claim], pb: str, vn: str) -> bool:
+    """A source never gives the argument this role, or the best source gives several and has no counts to choose by."""
+    offered: dict[str, set[str]] = {}
+    for claim in claims:
+        if pb in claim.labels:
+            offered.setdefault(claim.source, set()).add(claim.labels[pb])
+    best, roles = next(iter(offered.items()))
+    return (best != USAGE and len(roles) > 1) or any(vn not in roles for roles in offered.values())
+
+
+def _alternatives(element: str) -> set[str]:
+    return set((frame_element(element) or "").split("/"))

@@ -1,0 +1,1 @@
+"""The cases that a person decides, and their decisions."""
