@@ -14,8 +14,8 @@ from pipeline.jobs.graph import study_jobs
 from probing.controls.experiments import Experiment
 from probing.controls.plan import plan
 from probing.probes.probe import DEV, TRAIN
-from probing.probes.settings import Training
 from probing.probes.train import train
+from probing.settings import Training
 from tests.probing.plain_probe import PlainProbe, train_plain
 
 TIMED_BATCHES = 3  # of each task's epoch

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from probing.settings import Settings
+
 
 @dataclass(frozen=True)
 class CorpusInfo:
@@ -22,11 +24,4 @@ class Overview:
     encoders: tuple[str, ...]
     seeds: tuple[int, ...]
     signature: Mapping[str, str] = field(default_factory=dict)  # printed as given
-
-
-@dataclass(frozen=True)
-class AnchorSettings:
-    """The two axes of the anchor map, as shell-style patterns over task names."""
-
-    targets: tuple[str, ...] = ("role.*",)
-    anchors: tuple[str, ...] = ("token.ix", "ttype", "lex.unit", "pos", "deprel")
+    settings: Settings = field(default_factory=Settings)

@@ -2,12 +2,19 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 SPLITS = ("train", "dev", "test", "ood")
 FORMALISMS = ("pb", "vn", "fn")
 ROOT = -1  # the head of a word that has none
 
 _NUMBERED = re.compile(r"A\d")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int  # excluded
+    label: str
 
 
 @dataclass(slots=True)
@@ -19,6 +26,7 @@ class Argument:
     source: str | None = None  # where `vn` came from
     fn_source: str | None = None
     provisional: bool = False  # `vn` or `fn` is a best guess that no annotation confirms
+    span: tuple[int, int] | None = None  # the start and end of the annotated span that `position` heads
 
     @property
     def is_numbered(self) -> bool:
@@ -35,6 +43,7 @@ class Predicate:
     fn_frame: str | None = None
     semlink_terminal: int | None = None
     status: str = "unlabelled"
+    spans: list[Span] | None = None  # all that are annotated, in order, with labels such as V, A0, AM-TMP and C-A1
 
     @property
     def numbered(self) -> list[Argument]:
@@ -80,3 +89,6 @@ class Sentence:
     predicates: list[Predicate] = field(default_factory=list)
     annotated: bool = True  # False where nobody looked for predicates
     genre: str | None = None
+    spaces: list[bool] | None = None  # whether a space follows each word; None where the corpus does not say
+    constituents: list[Span] | None = None  # the phrase-structure tree above the tags, parents before children
+    trees: dict[str, Syntax] = field(default_factory=dict)  # further dependency analyses, by name

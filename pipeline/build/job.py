@@ -154,3 +154,9 @@ class Job:
     def working_file(self, name: str, under: Path | None = None) -> Path:
         """An output that only other jobs read. While building, it goes `under` the job's `out`."""
         return (under or self.run.folder) / self.private.relative_to(self.run.folder) / name
+
+
+class CorpusJob(Job):
+    def __init__(self, run: Run, corpus: str, *needs: Job | None, encoder: str | None = None) -> None:
+        super().__init__(run, needs, corpus, *([encoder] if encoder else []))
+        self.corpus, self.options = corpus, run.study.corpora[corpus]

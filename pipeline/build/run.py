@@ -6,7 +6,6 @@ from pipeline.build.digests import Digests
 from pipeline.study.file import StudyFile
 from pipeline.study.plugins import load_plugins
 from semlink.io.errors import InputError
-from semlink.readers import READERS
 
 STATE = ".roleprobe"  # in the workspace and in each study's folder: the records that users need not open
 VECTORS = "_vectors"
@@ -23,18 +22,6 @@ class Run:
         self.folder = self.workspace / self.name
         self.digests = Digests(self.workspace / STATE)
         load_plugins(self.study.plugins)
-
-    def roles(self, corpus: str) -> str:
-        """Where a corpus's VerbNet roles and frame elements come from."""
-        own = self.study.corpora[corpus]
-        return own.roles or ("given" if READERS[own.format].roles_given else "instances" if own.source_ids else "maps")
-
-    def needs_maps(self, corpus: str) -> bool:
-        return self.roles(corpus) not in ("none", "given")
-
-    def labels_from_maps(self, corpus: str) -> bool:
-        """SemLink has no instances for an out-of-domain split."""
-        return "maps" in self.roles(corpus) or (self.needs_maps(corpus) and self.study.corpora[corpus].ood is not None)
 
     def task_patterns(self, corpus: str) -> list[str] | None:
         own = self.study.corpora[corpus].tasks

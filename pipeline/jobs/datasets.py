@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from pipeline.build.job import CorpusJob
 from pipeline.build.run import Run
-from pipeline.jobs.parse import CorpusJob
 from pipeline.study.plugins import foreign_code
 from tasks.registry import BUILT_IN, TASKS
 
@@ -40,7 +40,7 @@ class BuildDatasets(CorpusJob):
 
         run, options, patterns = self.run, self.options, self.run.task_patterns(self.corpus)
         folder = run.folder / "corpora" / self.corpus
-        sentences, has_roles = load_corpus(folder), run.roles(self.corpus) != "none"
+        sentences, has_roles = load_corpus(folder), options.role_source != "none"
         tasks, dropped = [], []
         for built in build_datasets(
             sentences,

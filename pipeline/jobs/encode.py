@@ -4,10 +4,9 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pipeline.build.job import Job
+from pipeline.build.job import CorpusJob, Job
 from pipeline.build.run import VECTORS, Run
 from pipeline.jobs.datasets import built_datasets
-from pipeline.jobs.parse import CorpusJob
 from probing.fingerprint import fingerprint
 from probing.models import model_files
 from probing.models.store import Store

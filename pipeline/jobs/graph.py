@@ -2,10 +2,12 @@
 
 from pipeline.build.job import Job
 from pipeline.build.run import Run
-from pipeline.jobs.align import Align, AlignRatings
+from pipeline.jobs.align import Align
+from pipeline.jobs.annotations import AlignRatings, ParsePairs, ParseRatings
 from pipeline.jobs.datasets import BuildDatasets
 from pipeline.jobs.encode import Encode
-from pipeline.jobs.parse import ParseCorpus, ParseMaps, ParsePairs, ParseRatings
+from pipeline.jobs.maps import ParseMaps
+from pipeline.jobs.parse import ParseCorpus
 from pipeline.jobs.probes import TrainProbes
 from pipeline.jobs.results import Analyse, CollectProbes, CollectRoleSets, Plot, Report
 from pipeline.jobs.review import WriteReview
@@ -20,7 +22,7 @@ def study_jobs(run: Run) -> list[Job]:
     probes: list[Job] = []
     taggers: list[Job] = []
     for corpus, options in run.study.corpora.items():
-        own_maps = maps if run.needs_maps(corpus) else None
+        own_maps = maps if options.needs_maps else None
         parsed = ParseCorpus(run, corpus)
         aligned = Align(run, corpus, own_maps, parsed)
         ratings = AlignRatings(run, corpus, parsed, ParseRatings(run, corpus)) if options.spr else None

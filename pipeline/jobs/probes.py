@@ -3,10 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from pipeline.build.job import Job
+from pipeline.build.job import CorpusJob, Job
 from pipeline.jobs.encode import Encode, controls_of
-from pipeline.jobs.parse import CorpusJob
-from probing.probes.settings import Training
 
 
 class TrainProbes(CorpusJob):
@@ -31,7 +29,7 @@ class TrainProbes(CorpusJob):
         experiments, skipped = plan(self.corpus, datasets, controls, study.seeds, encode.store(), encode.store(True))
         fits, trained = fit_all(
             experiments,
-            Training(**study.probe.model_dump()),
+            study.probe,
             self.private / "fits",
             self.version,
             self.run.device,

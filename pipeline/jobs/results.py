@@ -10,12 +10,12 @@ from pipeline.build.job import Job
 from pipeline.build.receipt import Receipt
 from pipeline.build.run import Run
 from pipeline.study.file import BUILT_IN
-from probing.overview import AnchorSettings, CorpusInfo, Overview
+from probing.overview import CorpusInfo, Overview
 
 
 def _overview(run: Run) -> Overview:
     corpora = tuple(
-        CorpusInfo(name, run.roles(name), own.quote, own.language, own.note, own.is_papers)
+        CorpusInfo(name, own.role_source, own.quote, own.language, own.note, own.is_papers)
         for name, own in run.study.corpora.items()
     )
     return Overview(run.name, run.study.synthetic, corpora, tuple(run.study.encoders), tuple(run.study.seeds))
@@ -60,10 +60,7 @@ class Analyse(Job):
         from probing.stats.analyse import analyse
         from semlink.parquet import write_tables
 
-        anchors = self.run.study.anchors
-        tables = analyse(
-            self.run.folder, _overview(self.run), AnchorSettings(tuple(anchors.targets), tuple(anchors.anchors))
-        )
+        tables = analyse(self.run.folder, _overview(self.run), self.run.study.anchors)
         write_tables(tables, out / "results")
         return "intervals, centres of gravity and anchors"
 
@@ -72,7 +69,7 @@ class Plot(Job):
     stage = "Plot"
 
     def settings(self) -> dict[str, Any]:
-        return asdict(_overview(self.run))
+        return asdict(_overview(self.run)) | {"settings": None}
 
     def build(self, out: Path) -> str:
         from probing.report.figures.plot import plot_all
@@ -85,7 +82,7 @@ class Report(Job):
     stage = "Report"
 
     def settings(self) -> dict[str, Any]:
-        return asdict(_overview(self.run))
+        return asdict(_overview(self.run)) | {"settings": None}
 
     def build(self, out: Path) -> str:
         from probing.report.build import write_report

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from pipeline.build.job import log
+from pipeline.build.job import CorpusJob, log
 from pipeline.build.run import Run
 from pipeline.jobs.align import Align
-from pipeline.jobs.parse import CorpusJob
 from probing.fingerprint import fingerprint
 
 _HISTORY = "written"  # a fingerprint of each queue that the job ever put there

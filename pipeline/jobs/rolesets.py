@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from pipeline.jobs.align import load_lexicon
-from pipeline.jobs.parse import CorpusJob
+from pipeline.build.job import CorpusJob
+from pipeline.jobs.maps import load_lexicon
 
 
 class CompareRoleSets(CorpusJob):

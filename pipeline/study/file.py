@@ -11,8 +11,9 @@ from typing import Any, get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from pipeline.study.schema import FORMAT_VERSION, Section, Study
+from pipeline.study.schema import FORMAT_VERSION, Study
 from semlink.io.errors import InputError
+from semlink.io.settings import Section
 from semlink.text import read_lines
 
 _PACKAGE = Path(__file__).parents[1]
@@ -86,8 +87,8 @@ def _section_at(keys: Sequence[str]) -> type[Section]:
     section: type[Section] = Study
     remaining = iter(keys)
     for key in remaining:
-        if key == "corpora":
-            next(remaining)  # the corpus's own name
+        if key in ("corpora", "comparisons"):
+            next(remaining)  # the name that the user gave it
         kind = section.model_fields[key].annotation
         section = next(own for own in (*get_args(kind), kind) if isinstance(own, type) and issubclass(own, Section))
     return section

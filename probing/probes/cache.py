@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -12,7 +12,7 @@ from probing.controls.experiments import Experiment
 from probing.fingerprint import fingerprint
 from probing.models.store import Store
 from probing.probes.probe import Fit, Probe
-from probing.probes.settings import Training
+from probing.settings import Training
 from semlink.io.atomic import atomic_path
 
 
@@ -27,7 +27,7 @@ def fit_all(
 ) -> tuple[dict[Experiment, Fit], int]:
     """A fit for each experiment that has a probe, and how many were trained. `again` ignores `folder`'s fits."""
     paths = {
-        experiment: folder / f"{fingerprint(version, store.folder.name, probe.key, astuple(training))}.npz"
+        experiment: folder / f"{fingerprint(version, store.folder.name, probe.key, training.model_dump())}.npz"
         for experiment in experiments
         if (probe := experiment.probe) and (store := experiment.store)
     }

@@ -15,8 +15,8 @@ from torch import Tensor
 from probing.probes.batches import Slots, borrow, find_words
 from probing.probes.layers import Heads, Mixes
 from probing.probes.probe import TRAIN, Examples, Probe
-from probing.probes.settings import Training
 from probing.probes.vectors import Vectors
+from probing.settings import Training
 
 _CPU_STACK_WEIGHTS = 1 << 16  # a larger head is faster alone, where its Adam state stays in the cache
 _LEAST_SHARE = 0.25  # a side that needs less of a block's words than this is cheaper to fetch again

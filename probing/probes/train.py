@@ -10,8 +10,8 @@ from probing.models.store import Store
 from probing.probes.batches import training_order
 from probing.probes.fused import FusedProbes
 from probing.probes.probe import DEV, TRAIN, Fit, Probe
-from probing.probes.settings import Training
 from probing.probes.vectors import Vectors
+from probing.settings import Training
 from semlink.io.errors import InputError
 from semlink.io.progress import progress
 

@@ -4,14 +4,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from probing.overview import AnchorSettings, Overview
+from probing.overview import Overview
+from probing.settings import Anchors
 from probing.stats import confusions, mixes
 from probing.stats.results import Results
 from probing.stats.scores import intervals_and_contrasts
 from probing.stats.verdicts import verdict_table
 
 
-def analyse(folder: Path, overview: Overview, anchors: AnchorSettings) -> dict[str, pd.DataFrame]:
+def analyse(folder: Path, overview: Overview, anchors: Anchors) -> dict[str, pd.DataFrame]:
     """The figures and the report expect each table at `results/KEY.parquet`. The keys never vary."""
     results = Results(folder, overview)
     intervals, contrasts = intervals_and_contrasts(results.predictions)

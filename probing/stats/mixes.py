@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import rel_entr, stdtrit
 
-from probing.overview import AnchorSettings
+from probing.settings import Anchors
 from probing.stats.bootstrap import CONFIDENCE
 from probing.stats.names import ROLE_PAIRS
 from probing.stats.results import typed, where
@@ -78,7 +78,7 @@ def finding(shift: float, low: float, high: float, layers: int) -> str:
     return "negligible" if -margin < low and high < margin else "unclear"
 
 
-def anchor_table(mixes: pd.DataFrame, settings: AnchorSettings) -> pd.DataFrame:
+def anchor_table(mixes: pd.DataFrame, settings: Anchors) -> pd.DataFrame:
     """KL(target mix || anchor mix) in nats, within one seed."""
     rows = []
     for (encoder, corpus, checkpoint, seed), run in where(mixes, variant="main").groupby(

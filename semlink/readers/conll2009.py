@@ -1,13 +1,11 @@
-"""The CoNLL-2009 layout, in and out."""
+"""The CoNLL-2009 layout."""
 
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
-from semlink.io.atomic import atomic_path
 from semlink.lexicon.spellings import propbank_label
 from semlink.readers.columns import NONE, Block, Layout, read_blocks
 from semlink.readers.files import SplitFiles
-from semlink.records import Argument, Predicate, Sentence, Syntax
+from semlink.records import Argument, Predicate, Sentence
 
 _GOLD = ("LEMMA", "POS", "FEAT", "HEAD", "DEPREL")
 _PREDICTED = tuple(f"P{name}" for name in _GOLD)
@@ -40,35 +38,3 @@ def parse_sentence(block: Block, split: str, number: int, spell: Callable[[str],
     ]
     name = block.sentence_id(split, number)
     return Sentence(split, name, block.column("FORM"), gold, gold if predicted == gold else predicted, predicates)
-
-
-def write_conll(sentences: Iterable[Sentence], formalism: str, path: Path) -> None:
-    """Write every sentence, with the predicates that have a sense or a role in `formalism` (pb, vn or fn)."""
-    with atomic_path(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
-        for sentence in sentences:
-            file.write("\n".join(map("\t".join, zip(*_columns(sentence, formalism), strict=True))) + "\n\n")
-
-
-def _columns(sentence: Sentence, formalism: str) -> list[list[str]]:
-    length = len(sentence.words)
-    columns = [[str(n + 1) for n in range(length)], sentence.words]
-    gold = _syntax_columns(sentence.gold)
-    for pair in zip(gold, _syntax_columns(sentence.predicted) if sentence.predicted else gold, strict=True):
-        columns += pair
-    marks, senses = [NONE] * length, [NONE] * length
-    columns += marks, senses
-    for predicate in sorted(sentence.predicates, key=lambda predicate: predicate.position):
-        roles = [NONE] * length
-        for argument in predicate.arguments:
-            if role := getattr(argument, formalism):
-                held = roles[argument.position]
-                roles[argument.position] = role if held == NONE else f"{held}|{role}"
-        sense = getattr(predicate, SENSE_FIELDS[formalism])
-        if sense or roles.count(NONE) < length:
-            marks[predicate.position], senses[predicate.position] = "Y", sense or NONE
-            columns.append(roles)
-    return columns
-
-
-def _syntax_columns(syntax: Syntax) -> list[list[str]]:
-    return [syntax.lemmas, syntax.tags, syntax.features, [str(head + 1) for head in syntax.heads], syntax.deprels]

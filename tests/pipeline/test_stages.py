@@ -7,7 +7,7 @@ import pytest
 import torch
 from sklearn import metrics
 
-from probing.probes.settings import CONTROLS
+from probing.settings import CONTROLS
 from semlink.parquet import read_provenance
 from tests.pipeline.project import GERMAN, STAGES
 from tests.probing.tiny_models import save_tiny_model

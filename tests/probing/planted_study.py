@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from probing.overview import AnchorSettings, CorpusInfo, Overview
+from probing.overview import CorpusInfo, Overview
 from probing.report.build import write_report
 from probing.report.figures.plot import plot_all
+from probing.settings import Anchors
 from probing.stats.analyse import analyse
 from semlink.corpus.tables import to_tables
 from semlink.parquet import write_table
@@ -88,7 +89,7 @@ class Planted:
             self._rows["encoders"].append({"encoder": encoder, "layers": self.layers, "hidden_size": 8})
         for name, types in SCHEMAS.items():
             write_table(table(self._rows[name], types), folder / "results" / f"{name}.parquet")
-        derived = analyse(folder, self.overview, AnchorSettings())
+        derived = analyse(folder, self.overview, Anchors())
         for name, frame in derived.items():
             write_table(frame, folder / "results" / f"{name}.parquet")
         return derived

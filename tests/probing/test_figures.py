@@ -10,10 +10,10 @@ from matplotlib.colors import to_rgb
 from matplotlib.text import Text
 
 from probing.overview import CorpusInfo
-from probing.probes.settings import CONTROLS
 from probing.report.figures import similarity
 from probing.report.figures.plot import collect
 from probing.report.figures.style import COLOURS, COLUMN_WIDTH, RC, Plot
+from probing.settings import CONTROLS
 from probing.stats.names import PROTO_ROLES, WORD_TASKS
 from probing.stats.results import Results, where
 from tests.probing.planted_study import ROLES, Planted

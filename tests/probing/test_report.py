@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 from probing.overview import CorpusInfo
-from probing.probes.settings import CONTROLS
 from probing.report.answer import answers
 from probing.report.build import write_report
 from probing.report.figures.plot import plot_all
@@ -14,6 +13,7 @@ from probing.report.tables import repeats
 from probing.report.tables.latex import to_latex
 from probing.report.tables.table import table_of
 from probing.report.wording import estimate
+from probing.settings import CONTROLS
 from probing.stats.names import PROTO_ROLES
 from probing.stats.results import Results
 from probing.tagger.settings import TaggerSettings

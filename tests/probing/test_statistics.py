@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
 
-from probing.overview import AnchorSettings
+from probing.settings import Anchors
 from probing.stats import confusions, mixes
 from probing.stats.bootstrap import interval, resample_scores, sentence_counts
 from probing.stats.names import short_names
@@ -168,7 +168,7 @@ def test_the_anchor_map_is_the_divergence_from_target_to_anchor():
     target, anchor = (0.7, 0.2, 0.1), (0.3, 0.3, 0.4)
     rows = mix_rows([target], "mine", side="tgt") + mix_rows([anchor], "pos") + mix_rows([anchor], "ttype")
     rows += mix_rows([anchor], "mine", "control-task")
-    (row,) = mixes.anchor_table(pd.DataFrame(rows), AnchorSettings(("m*",), ("pos",))).itertuples()
+    (row,) = mixes.anchor_table(pd.DataFrame(rows), Anchors(targets=["m*"], anchors=["pos"])).itertuples()
     assert (row.target, row.target_side, row.anchor, row.anchor_side) == ("mine", "tgt", "pos", "src")
     assert row.kl == pytest.approx(stats.entropy(target, anchor))
     assert row.kl != pytest.approx(stats.entropy(anchor, target))

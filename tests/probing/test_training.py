@@ -8,9 +8,9 @@ from probing.controls.online_code import block_probes, code_length
 from probing.models.store import RowLayout, Store
 from probing.models.text import Text
 from probing.probes.probe import DEV, TEST, TRAIN, Examples, Probe
-from probing.probes.settings import Training
 from probing.probes.train import train, train_together
 from probing.probes.vectors import Vectors
+from probing.settings import Training
 from semlink.io.errors import InputError
 from tests.probing.plain_probe import train_plain
 
@@ -83,7 +83,7 @@ def dev_predictions(probe, fit):
 
 def test_a_planted_layer_is_recovered_on_each_side(world):
     probe = world.probe(world.pairs, [1, 5])
-    ((_, fit),) = train([probe], world.store, Training(20, 16, 0.02), CPU)
+    ((_, fit),) = train([probe], world.store, Training(epochs=20, batch_size=16, learning_rate=0.02), CPU)
     assert fit.weights[1].argmax(1).tolist() == [1, 5]
     assert fit.weights[1].max(1).min() > 0.8
     assert fit.dev_value.max() > 0.8
@@ -114,7 +114,7 @@ def test_a_fit_repeats_exactly_and_ignores_its_company(world):
 
 
 def test_half_precision_storage_barely_moves_scores_and_mixes(world):
-    probe, training = world.probe(world.pairs, [1, 5]), Training(10, 16, 0.01)
+    probe, training = world.probe(world.pairs, [1, 5]), Training(epochs=10, batch_size=16, learning_rate=0.01)
     ((_, fit),) = train([probe], world.store, training, CPU)
     exact = world.plain(probe, training, world.exact)[-1]
     assert abs(fit.dev_value[-1] - np.mean(exact["dev"] == probe.targets[probe.examples.split == DEV])) < 0.003
@@ -125,13 +125,19 @@ def test_a_label_unseen_in_training_is_an_error_in_the_denominator(world):
     probe = world.probe(world.words, [2])
     targets = probe.targets.copy()
     targets[np.flatnonzero(probe.examples.split == DEV)[::2]] = 4
-    ((_, fit),) = train([replace(probe, targets=targets)], world.store, Training(20, 16, 0.02), CPU)
+    ((_, fit),) = train(
+        [replace(probe, targets=targets)], world.store, Training(epochs=20, batch_size=16, learning_rate=0.02), CPU
+    )
     assert 0.4 < fit.dev_value.max() <= 0.5
 
 
 def test_a_loss_that_is_not_finite_stops_training(world):
     with pytest.raises(InputError, match=r"planted is not finite.*learning_rate"):
-        list(train([world.probe(world.words, [2])], world.store, Training(3, 16, 1e30), CPU))
+        list(
+            train(
+                [world.probe(world.words, [2])], world.store, Training(epochs=3, batch_size=16, learning_rate=1e30), CPU
+            )
+        )
 
 
 def test_the_online_code_codes_each_label_once_and_only_real_labels_compress(world):
@@ -143,7 +149,12 @@ def test_the_online_code_codes_each_label_once_and_only_real_labels_compress(wor
     assert not any(before & block for before, block in zip(known, coded, strict=True))
 
     def compression(probe):
-        fits = train([own for _, own in block_probes(probe)], world.store, Training(10, 8, 0.02), CPU)
+        fits = train(
+            [own for _, own in block_probes(probe)],
+            world.store,
+            Training(epochs=10, batch_size=8, learning_rate=0.02),
+            CPU,
+        )
         return code_length(list(fits), 1200, 4)["compression"]
 
     assert compression(whole) > 1.5
@@ -166,7 +177,7 @@ def test_resident_and_streamed_vectors_give_the_cpus_fit_repeatably(world, devic
 def test_the_step_loop_reads_nothing_back_from_the_device(world):
     def reads(batch_size):
         with torch.profiler.profile() as profile:
-            list(train(probes, world.store, Training(1, batch_size), CPU))
+            list(train(probes, world.store, Training(epochs=1, batch_size=batch_size), CPU))
         # Only calls from Python: the CPU's own kernels read their step counts this way too.
         return sum(event.name in ("aten::item", "aten::nonzero") and not event.cpu_parent for event in profile.events())
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from semlink.corpus.export import write_conll
 from semlink.corpus.tables import from_tables, load_corpus, to_tables
 from semlink.parquet import write_table
 from semlink.readers import READERS, Reader, SplitFiles, read_corpus, register_reader
-from semlink.readers.conll2009 import write_conll
 from semlink.records import ROOT, Argument, Predicate, Sentence, Syntax
 from tests.semlink.corpus_files import CONLL, FILES, SAVINGS, UP1, read, write
 

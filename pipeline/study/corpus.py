@@ -1,0 +1,60 @@
+"""What a study file can say about a corpus."""
+
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from pipeline.study.annotations import Pairs, Ratings, Splits
+from pipeline.study.paths import File
+from semlink.io.settings import Name, Names
+from semlink.readers import READERS
+
+
+class Corpus(Splits):
+    format: str
+    dev: File
+    ood: File | None = None
+    source_ids: dict[str, File] = {}
+    ud: dict[str, File] = {}
+    roles: Literal["instances", "maps", "instances+maps", "none"] | None = None
+    provisional: bool = True
+    overrides: File | None = None
+    spr: Ratings | None = None
+    nli: Pairs | None = None
+    datasets: dict[Name, File] = {}
+    tasks: Names | None = None
+    quote: bool = False
+    figure_sentence: str | None = None
+    language: str | None = None
+    note: str | None = None
+    is_papers: bool = False
+
+    @model_validator(mode="after")
+    def _companions_fit_the_splits(self) -> Self:
+        for key in ("source_ids", "ud"):
+            if stray := getattr(self, key).keys() - self.files.keys():
+                raise ValueError(f"`{key}` names the split {min(stray)}, which the corpus lacks")
+        # SemLink has no instances for an out-of-domain split, so that one may go without ids.
+        if self.source_ids and (lacking := self.files.keys() - self.source_ids.keys() - {"ood"}):
+            raise ValueError(f"`source_ids` has no file for the split {min(lacking)}")
+        return self
+
+    @property
+    def has_treebank(self) -> bool:
+        """False for a corpus that is datasets alone."""
+        return bool(self.files)
+
+    @property
+    def role_source(self) -> str:
+        """Where its VerbNet roles and frame elements come from."""
+        given = READERS[self.format].roles_given
+        return self.roles or ("given" if given else "instances" if self.source_ids else "maps")
+
+    @property
+    def needs_maps(self) -> bool:
+        return self.role_source not in ("none", "given")
+
+    @property
+    def labels_from_maps(self) -> bool:
+        """SemLink has no instances for an out-of-domain split."""
+        return "maps" in self.role_source or (self.needs_maps and self.ood is not None)
