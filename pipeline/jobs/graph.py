@@ -22,14 +22,18 @@ def study_jobs(run: Run) -> list[Job]:
     probes: list[Job] = []
     taggers: list[Job] = []
     for corpus, options in run.study.corpora.items():
-        own_maps = maps if options.needs_maps else None
-        parsed = ParseCorpus(run, corpus)
-        aligned = Align(run, corpus, own_maps, parsed)
-        ratings = AlignRatings(run, corpus, parsed, ParseRatings(run, corpus)) if options.spr else None
-        pairs = ParsePairs(run, corpus) if options.nli else None
-        datasets = BuildDatasets(run, corpus, aligned, WriteReview(run, corpus, aligned), ratings, pairs)
-        data += [aligned, datasets]
-        taggers.append(CompareRoleSets(run, corpus, own_maps, aligned))
+        labelled: list[Job] = []
+        if options.has_treebank:
+            lexicon = maps if options.needs_maps else None
+            parsed = ParseCorpus(run, corpus)
+            aligned = Align(run, corpus, lexicon, parsed)
+            labelled = [aligned, WriteReview(run, corpus, aligned)]
+            if options.spr:
+                labelled.append(AlignRatings(run, corpus, parsed, ParseRatings(run, corpus)))
+            data.append(aligned)
+            taggers.append(CompareRoleSets(run, corpus, lexicon, aligned))
+        datasets = BuildDatasets(run, corpus, *labelled, ParsePairs(run, corpus) if options.nli else None)
+        data.append(datasets)
         for encoder in run.study.encoders:
             encode = Encode(run, corpus, encoder, datasets)
             probes += [encode, TrainProbes(encode, datasets)]

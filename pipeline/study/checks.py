@@ -32,7 +32,7 @@ def check_study(run: Run) -> None:
     patterns |= {("anchors", key): own for key, own in study.anchors}
     for name, corpus in study.corpora.items():
         patterns["corpora", name, "tasks"] = corpus.tasks
-        if corpus.format not in READERS:
+        if corpus.has_treebank and corpus.format not in READERS:
             problem = f"{corpus.format!r} is not a corpus format"
             raise run.file.error(["corpora", name, "format"], problem, f"Use one of: {', '.join(READERS)}.")
     for keys, own in patterns.items():

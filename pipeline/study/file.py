@@ -17,7 +17,7 @@ from semlink.io.settings import Section
 from semlink.text import read_lines
 
 _PACKAGE = Path(__file__).parents[1]
-BUILT_IN = ("sample", "open", "paper")
+BUILT_IN = tuple(sorted(path.stem for path in (_PACKAGE / "studies").glob("*.toml")))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pipeline.study.annotations import SemLink
 from pipeline.study.corpus import Corpus
 from pipeline.study.paths import File
 from pipeline.study.rolesets import RoleSets
-from probing.settings import CONTROLS, Settings
+from probing.settings import Settings
 from semlink.io.settings import Name, Names
 
 FORMAT_VERSION = 1
@@ -22,13 +22,6 @@ class Study(Settings):
     semlink: SemLink = Field(default_factory=SemLink)
     rolesets: RoleSets = Field(default_factory=RoleSets)
     corpora: dict[Name, Corpus] = Field(min_length=1)
-
-    @field_validator("controls")
-    @classmethod
-    def _known_controls(cls, controls: list[str]) -> list[str]:
-        if unknown := [control for control in controls if control not in CONTROLS]:
-            raise ValueError(f"there is no control {unknown[0]!r}; the controls are {', '.join(CONTROLS)}")
-        return [control for control in CONTROLS if control in controls]
 
     @field_validator("corpora")
     @classmethod
