@@ -59,7 +59,7 @@ class FusedProbes:
         self._stacks: list[_Stack] = []
         for alike in self._stackable(probes):
             # The later side first: as every word's dependent, it is the likelier to hold the other's words.
-            inputs = [self._connect(alike, side) for side in reversed(range(len(alike[0].examples.words)))][::-1]
+            inputs = [self._connect(alike, i) for i in reversed(range(len(alike[0].inputs)))][::-1]
             targets = np.stack([probe.targets for probe in alike])
             # An unseen label needs some index for its loss, which nobody reads.
             targets = targets.clip(max=alike[0].classes - 1) if alike[0].classes else targets.astype(np.float32)
@@ -86,7 +86,11 @@ class FusedProbes:
     def mix(self, probe: Probe) -> np.ndarray:
         """By side: each layer's weight, then gamma."""
         rows = [torch.cat([mixes.weights[row], mixes.gammas[row]]) for mixes, row in self._mixes_of(probe)]
-        return torch.stack(rows).cpu().numpy()
+        return torch.stack(rows[: len(probe.examples.words)]).cpu().numpy()
+
+    def linear_layer(self, probe: Probe) -> tuple[np.ndarray, np.ndarray]:
+        stack, index = self._places[probe]
+        return stack.heads.linear_layer(index)
 
     def remember(self, probe: Probe) -> None:
         stack, index = self._places[probe]
@@ -105,17 +109,18 @@ class FusedProbes:
     def _stackable(self, probes: Sequence[Probe]) -> Iterator[list[Probe]]:
         alike = defaultdict(list)
         for probe in sorted(probes, key=lambda probe: -len(probe.examples)):
-            alike[probe.examples.key, probe.classes, probe.standardise].append(probe)
+            alike[probe.examples.key, probe.classes, probe.standardise, len(probe.inputs)].append(probe)
         for same in alike.values():
             alone = (
                 self._device.type == "cpu" and same[0].outputs * self._vectors.layout.hidden_size > _CPU_STACK_WEIGHTS
             )
             yield from ([probe] for probe in same) if alone else [same]
 
-    def _connect(self, probes: list[Probe], side: int) -> _Input:
+    def _connect(self, probes: list[Probe], number: int) -> _Input:
+        side = probes[0].inputs[number][0]
         block, found = self._block_for(probes[0].examples, side, probes[0].standardise)
         start = len(block.covered)
-        block.covered += [probe.layers for probe in probes]
+        block.covered += [probe.inputs[number][1] for probe in probes]
         return _Input(block, slice(start, len(block.covered)), found)
 
     def _block_for(self, examples: Examples, side: int, standardise: bool) -> tuple[_Block, np.ndarray | None]:

@@ -85,9 +85,13 @@ class Heads(_Trainable):
     def __init__(self, probes: Sequence[Probe], hidden_size: int, learning_rate: float, device: torch.device) -> None:
         first = probes[0]
         self._is_regression = not first.classes
-        matrices, bias = initial_weights(first.seed, len(first.examples.words), first.outputs, hidden_size)
+        matrices, bias = initial_weights(first.seed, len(first.inputs), first.outputs, hidden_size)
         stacks = [torch.tensor(part, device=device).repeat(len(probes), 1, 1) for part in (bias, *matrices)]
         super().__init__(stacks, learning_rate)
+
+    def linear_layer(self, index: int) -> tuple[np.ndarray, np.ndarray]:
+        bias, *matrices = (parameter[index] for parameter in self.parameters)
+        return torch.cat(matrices, 1).cpu().numpy(), bias[0].cpu().numpy()
 
     def predict(self, sides: Sequence[Tensor], targets: Tensor) -> Tensor:
         """Predictions and losses, stacked. `sides` run over (probe, example, dimension)."""

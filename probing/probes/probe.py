@@ -43,12 +43,20 @@ class Probe:
     layers: range  # those that the mix covers; 0 is the embeddings
     standardise: bool = False
     select_by_loss: bool = False  # the best epoch has the least dev loss, not the best dev score
+    beside: range | None = None  # each side also gives the linear layer a second mix, of these layers
+    keep: bool = False  # the fit holds the linear layer too
 
     @cached_property
     def key(self) -> str:
         """Equal for probes that must give equal results on one encoder."""
         settings = (self.classes, self.seed, list(self.layers), self.standardise, self.select_by_loss)
-        return fingerprint(self.examples.key, self.targets, settings)
+        return fingerprint(self.examples.key, self.targets, settings, list(self.beside or ()), self.keep)
+
+    @property
+    def inputs(self) -> list[tuple[int, range]]:
+        """The side and the layers of each mix that the linear layer reads, in the order of its columns."""
+        sides = range(len(self.examples.words))
+        return [(side, layers) for layers in (self.layers, self.beside) if layers for side in sides]
 
     @property
     def outputs(self) -> int:
@@ -68,3 +76,6 @@ class Fit:
     gammas: np.ndarray  # by checkpoint and side
     predictions: np.ndarray  # at the best epoch, for each example outside the training split
     losses: np.ndarray  # likewise
+    centres: np.ndarray  # by epoch and side, the mix's centre of gravity when the epoch ended
+    matrix: np.ndarray  # the best epoch's linear layer, by output and then by input and dimension; empty unless kept
+    bias: np.ndarray  # by output; likewise

@@ -58,6 +58,7 @@ def train_together(
     seed, pool_sizes = probes[0].seed, probes[0].examples.pool_sizes
     model = FusedProbes(probes, vectors, training)
     train_loss, dev_value = ({probe: np.full(training.epochs, np.nan) for probe in probes} for _ in range(2))
+    centres: dict[Probe, list[np.ndarray]] = {probe: [] for probe in probes}
     for epoch in range(training.epochs):
         for probe, loss in model.learn(training_order(seed, epoch, pool_sizes[TRAIN])).items():
             if not np.isfinite(loss):
@@ -69,6 +70,7 @@ def train_together(
         for probe, outcome in (model.predict(DEV) if pool_sizes[DEV] else {}).items():
             dev_value[probe][epoch] = _dev_value(probe, *outcome)
         for probe in probes:
+            centres[probe].append(model.mix(probe)[:, :-1] @ np.arange(vectors.layout.layers))
             if _best_epoch(probe, dev_value[probe][: epoch + 1]) == epoch:
                 model.remember(probe)
         advance(len(probes))
@@ -84,8 +86,17 @@ def train_together(
         mixes = np.stack([model.mix(probe), last[probe]])
         best = np.array(_best_epoch(probe, dev_value[probe]))
         predictions, losses = outcomes[probe][:, probe.examples.split != TRAIN]
+        linear = model.linear_layer(probe) if probe.keep else (np.empty(0), np.empty(0))
         fits[probe] = Fit(
-            train_loss[probe], dev_value[probe], best, mixes[..., :-1], mixes[..., -1], predictions, losses
+            train_loss[probe],
+            dev_value[probe],
+            best,
+            mixes[..., :-1],
+            mixes[..., -1],
+            predictions,
+            losses,
+            np.stack(centres[probe]),
+            *linear,
         )
     return fits
 

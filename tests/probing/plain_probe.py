@@ -12,19 +12,19 @@ from probing.probes.probe import DEV, TRAIN
 class PlainProbe(nn.Module):
     def __init__(self, probe, hidden_size, learning_rate):
         super().__init__()
-        sides = len(probe.examples.words)
+        inputs = len(probe.inputs)
         self.probe = probe
-        self.logits = nn.Parameter(torch.zeros(sides, len(probe.layers)))
-        self.gammas = nn.Parameter(torch.ones(sides))
-        self.linear = nn.Linear(sides * hidden_size, probe.outputs)
-        matrices, bias = initial_weights(probe.seed, sides, probe.outputs, hidden_size)
+        self.logits = nn.ParameterList(torch.zeros(len(layers)) for _, layers in probe.inputs)
+        self.gammas = nn.Parameter(torch.ones(inputs))
+        self.linear = nn.Linear(inputs * hidden_size, probe.outputs)
+        matrices, bias = initial_weights(probe.seed, inputs, probe.outputs, hidden_size)
         self.linear.load_state_dict({"weight": torch.tensor(np.hstack(matrices)), "bias": torch.tensor(bias[0])})
         self.optimiser = torch.optim.Adam(self.parameters(), learning_rate)
 
     def forward(self, sides):
-        """Each side runs over (example, covered layer, dimension)."""
-        weights = self.gammas[:, None] * self.logits.softmax(1)
-        return self.linear(torch.cat([own @ side for own, side in zip(weights, sides, strict=True)], 1))
+        """Each of the probe's inputs runs over (example, covered layer, dimension)."""
+        weights = [gamma * logits.softmax(0) for gamma, logits in zip(self.gammas, self.logits, strict=True)]
+        return self.linear(torch.cat([mix @ side for mix, side in zip(weights, sides, strict=True)], 1))
 
     def step(self, sides, rows):
         outputs, targets = self(sides), torch.tensor(self.probe.targets[rows])
@@ -50,13 +50,14 @@ def batches(examples, split, order, batch_size):
 
 
 def train_plain(probe, read, hidden_size, training):
-    """`read(rows)` gives each side's vectors. Returns a record of every epoch."""
+    """`read(rows)` gives each input's vectors. Returns a record of every epoch."""
     model, examples, history = PlainProbe(probe, hidden_size, training.learning_rate), probe.examples, []
     for epoch in range(training.epochs):
         order = training_order(probe.seed, epoch, examples.pool_sizes[TRAIN])
         losses = [model.step(read(rows), rows) for rows in batches(examples, TRAIN, order, training.batch_size)]
         dev = batches(examples, DEV, np.arange(examples.pool_sizes[DEV]), training.batch_size)
         predictions = [model.predict(read(rows)) for rows in dev]
-        weights = model.logits.detach().softmax(1).numpy()
-        history.append({"loss": np.mean(losses), "weights": weights, "dev": np.concatenate(predictions or [[]])})
+        weights = np.stack([model.logits[side].detach().softmax(0) for side in range(len(examples.words))])
+        record = {"loss": np.mean(losses), "weights": weights, "dev": np.concatenate(predictions or [[]])}
+        history.append(record | {name: value.numpy().copy() for name, value in model.linear.state_dict().items()})
     return history

@@ -49,6 +49,7 @@ class World:
     def mixed_company(self):
         some = self.words.select(np.flatnonzero(self.random.random(len(self.words)) < 0.6))
         rare = self.pairs.select(np.flatnonzero(self.random.random(len(self.pairs)) < 0.02))
+        drawn = self.pairs.select(np.sort(self.random.integers(len(self.pairs), size=len(self.pairs))))
         return [
             self.probe(self.words, [2]),
             self.probe(self.words, [4], classes=0),
@@ -62,10 +63,13 @@ class World:
             self.probe(self.pairs, [2, 4], seed=2),
             replace(self.probe(self.pairs, [2, 4]), classes=1500),
             self.probe(rare, [2, 4]),
+            self.probe(self.pairs, [0, 5], beside=range(1), keep=True),
+            self.probe(self.words, [0], beside=range(3), classes=0),
+            self.probe(drawn, [2, 4], keep=True),
         ]
 
     def plain(self, probe, training, vectors):
-        sides = [vectors[words][:, probe.layers] for words in probe.examples.words]
+        sides = [vectors[probe.examples.words[side]][:, layers] for side, layers in probe.inputs]
         if probe.standardise:
             in_training = probe.examples.split == TRAIN
             sides = [(side - side[in_training].mean(0)) / side[in_training].std(0) for side in sides]
@@ -95,12 +99,15 @@ def test_fused_probes_match_plain_ones_trained_alone(world):
     for probe in probes:
         fit, plain = fits[probe], world.plain(probe, SHORT, world.rounded)
         gold = probe.targets[probe.examples.split == DEV]
-        scores = [np.mean(own["dev"] == gold if probe.classes else (own["dev"] - gold) ** 2) for own in plain]
+        scores = [np.mean(epoch["dev"] == gold if probe.classes else (epoch["dev"] - gold) ** 2) for epoch in plain]
         best = plain[np.argmax(scores) if probe.classes else np.argmin(scores)]
-        np.testing.assert_allclose(fit.train_loss, [own["loss"] for own in plain], rtol=1e-4)
+        np.testing.assert_allclose(fit.train_loss, [epoch["loss"] for epoch in plain], rtol=1e-4)
         np.testing.assert_allclose(fit.dev_value, scores, rtol=1e-4)
         np.testing.assert_allclose(fit.weights[:, :, probe.layers], [best["weights"], plain[-1]["weights"]], atol=1e-4)
         np.testing.assert_allclose(dev_predictions(probe, fit), best["dev"], atol=1e-3)
+        np.testing.assert_allclose(fit.centres, [epoch["weights"] @ probe.layers for epoch in plain], atol=1e-3)
+        np.testing.assert_allclose(fit.matrix, best["weight"] if probe.keep else [], atol=1e-3)
+        np.testing.assert_allclose(fit.bias, best["bias"] if probe.keep else [], atol=1e-3)
 
 
 def test_a_fit_repeats_exactly_and_ignores_its_company(world):
@@ -150,7 +157,7 @@ def test_the_online_code_codes_each_label_once_and_only_real_labels_compress(wor
 
     def compression(probe):
         fits = train(
-            [own for _, own in block_probes(probe)],
+            [block for _, block in block_probes(probe)],
             world.store,
             Training(epochs=10, batch_size=8, learning_rate=0.02),
             CPU,
@@ -178,7 +185,7 @@ def test_the_step_loop_reads_nothing_back_from_the_device(world):
     def reads(batch_size):
         with torch.profiler.profile() as profile:
             list(train(probes, world.store, Training(epochs=1, batch_size=batch_size), CPU))
-        # Only calls from Python: the CPU's own kernels read their step counts this way too.
+        # Only calls from Python: the CPU's epoch kernels read their step counts this way too.
         return sum(event.name in ("aten::item", "aten::nonzero") and not event.cpu_parent for event in profile.events())
 
     probes = world.mixed_company()[:6]
