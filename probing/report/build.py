@@ -12,14 +12,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from probing.overview import Overview
 from probing.report.answer import answers
 from probing.report.figures.plot import collect, figure_path
-from probing.report.figures.style import Plot, Skipped, named_apart
+from probing.report.parts import Plot, Skipped, Table, named_apart, table_of
 from probing.report.tables import corpora as corpus_tables
 from probing.report.tables import errors as error_tables
 from probing.report.tables import examples, repeats
 from probing.report.tables import mixes as mix_tables
 from probing.report.tables import scores as score_tables
 from probing.report.tables.latex import to_latex
-from probing.report.tables.table import Table, table_of
 from probing.stats.bootstrap import DRAWS
 from probing.stats.results import Results
 from probing.tagger.summary import Summary, summarise

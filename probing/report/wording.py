@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 MISSING = "–"
+METRIC_NAMES = {"accuracy": "accuracy", "macro_f1": "macro F1", "mse": "MSE", "r2": "R²"}
 
 
 def number(value: float, digits: int = 3, signed: bool = False) -> str:

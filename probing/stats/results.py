@@ -30,6 +30,10 @@ class Results:
         """The rows of `results/NAME.parquet` whose columns have the given values."""
         return where(self._read(self.folder / "results" / f"{name}.parquet"), **equal)
 
+    def has(self, name: str) -> bool:
+        """Whether the study has that table, with a row in it."""
+        return (self.folder / "results" / f"{name}.parquet").exists() and not self.table(name).empty
+
     def corpus_table(self, corpus: str, name: str) -> pd.DataFrame:
         return self._read(self.folder / "corpora" / corpus / f"{name}.parquet")
 

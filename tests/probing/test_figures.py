@@ -12,7 +12,8 @@ from matplotlib.text import Text
 from probing.overview import CorpusInfo
 from probing.report.figures import similarity
 from probing.report.figures.plot import collect
-from probing.report.figures.style import COLOURS, COLUMN_WIDTH, RC, Plot
+from probing.report.figures.style import COLOURS, COLUMN_WIDTH, RC
+from probing.report.parts import Plot
 from probing.settings import CONTROLS
 from probing.stats.names import PROTO_ROLES, WORD_TASKS
 from probing.stats.results import Results, where

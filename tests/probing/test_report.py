@@ -9,9 +9,9 @@ from probing.overview import CorpusInfo
 from probing.report.answer import answers
 from probing.report.build import write_report
 from probing.report.figures.plot import plot_all
+from probing.report.parts import table_of
 from probing.report.tables import repeats
 from probing.report.tables.latex import to_latex
-from probing.report.tables.table import table_of
 from probing.report.wording import estimate
 from probing.settings import CONTROLS
 from probing.stats.names import PROTO_ROLES

@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from probing.report.figures.style import INK, SHADES, Plot, Skipped, column_figure, label_rows, shorten
+from probing.report.figures.style import INK, SHADES, column_figure, label_rows, shorten
+from probing.report.parts import Plot, Skipped
 from probing.stats.names import mix_names, slug
 from probing.stats.results import Results
 

@@ -7,11 +7,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from probing.report.figures.forest import forest, legend_above, mark_no_shift
-from probing.report.figures.style import GREY, INK, Plot, Skipped, column_figure, label_rows, shorten
+from probing.report.figures.style import GREY, INK, column_figure, label_rows, shorten, task_looks
+from probing.report.parts import Plot, Skipped
 from probing.stats.mixes import NEGLIGIBLE
 from probing.stats.names import ROLE_TASKS, mix_names, slug
 from probing.stats.results import Results, where
 from probing.stats.verdicts import predicate_shifts
+from tasks.comparisons import BUILT_IN_COMPARISONS
 
 _CORPUS_CAPTION = (
     "Centres of gravity at the last epoch, for the tasks that corpora share. Lines span the seeds, and the dotted line "
@@ -85,7 +87,7 @@ def draw_encoders(data: pd.DataFrame) -> Figure:
     names = {name: name for name in sorted(set(data.name))}
     figure, grid = column_figure(0.2 + (0.45 + 0.27 * len(names)) * len(metrics), len(metrics))
     for axes, metric in zip(grid[:, 0], metrics, strict=True):
-        forest(axes, data[data.metric == metric], "name", names, "value")
+        forest(axes, data[data.metric == metric], "name", names, "value", task_looks(BUILT_IN_COMPARISONS["roles"]))
         axes.set_xlabel(labels[metric])
         if metric == "shift":
             mark_no_shift(axes, NEGLIGIBLE)

@@ -6,11 +6,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from probing.report.figures.forest import forest, legend_above, mark_no_shift
-from probing.report.figures.style import Plot, Skipped, column_figure
+from probing.report.figures.style import column_figure, task_looks
+from probing.report.parts import Plot, Skipped
 from probing.stats.mixes import NEGLIGIBLE
 from probing.stats.names import ROLE_TASKS, slug
 from probing.stats.results import Results, where
 from probing.stats.verdicts import VARIANT_NAMES, predicate_shifts
+from tasks.comparisons import BUILT_IN_COMPARISONS
 
 _SHIFT_CAPTION = (
     "How far the centre of the predicate's mix lies from PropBank's at the last epoch, for the probe and under each "
@@ -59,7 +61,9 @@ def draw_accuracy(data: pd.DataFrame) -> Figure:
 def _by_variant(data: pd.DataFrame, value: str, label: str) -> Figure:
     names = {variant: name for variant, name in VARIANT_NAMES.items() if variant in set(data.variant)}
     figure, grid = column_figure(0.6 + 0.25 * len(names))
-    forest(grid[0, 0], data[data.variant.isin(names)], "variant", names, value)
+    forest(
+        grid[0, 0], data[data.variant.isin(names)], "variant", names, value, task_looks(BUILT_IN_COMPARISONS["roles"])
+    )
     grid[0, 0].set_xlabel(label)
     legend_above(figure, grid[0, 0])
     return figure

@@ -1,4 +1,4 @@
-"""Rows of estimates with their intervals, one marker for each formalism."""
+"""Rows of estimates with their intervals, one marker for each series."""
 
 import textwrap
 from collections.abc import Mapping
@@ -8,20 +8,31 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from probing.report.figures.style import FAINT, GREY, formalism_style, label_rows, shorten
-from probing.stats.names import ROLE_NAMES, ROLE_TASKS
+from probing.report.figures.style import FAINT, GREY, Look, label_rows, looks_of, shorten
+from probing.stats.names import ROLE_NAMES
 
 
-def forest(axes: Axes, data: pd.DataFrame, by: str, names: Mapping[str, str], value: str) -> None:
-    """`data` has `task`, `low`, `high`, the column `value`, and the column `by`, whose values `names` orders."""
-    tasks = [task for task in ROLE_TASKS if task in set(data.task)]
+def forest(
+    axes: Axes,
+    data: pd.DataFrame,
+    by: str,
+    names: Mapping[str, str],
+    value: str,
+    looks: Mapping[str, Look] = looks_of(ROLE_NAMES),
+    series: str = "task",
+) -> None:
+    """A row for each key of `names`, found in the column `by`, and a marker for each key of `looks`, found in `series`.
+
+    `data` also has `low`, `high` and the column `value`. Its rows with other keys are not drawn.
+    """
+    data = data[data[by].isin(names)]
+    shown = [key for key in looks if key in set(data[series])]
     rows = {key: row for row, key in enumerate(names)}
-    for index, task in enumerate(tasks):
-        points = data[data.task == task]
-        heights = points[by].map(rows) + 0.24 * (index - (len(tasks) - 1) / 2)
-        style = formalism_style(ROLE_TASKS[task])
-        axes.hlines(heights, points.low, points.high, color=style["color"])
-        axes.plot(points[value], heights, linestyle="", label=ROLE_NAMES[task], **style)
+    for index, key in enumerate(shown):
+        points = data[data[series] == key]
+        heights = points[by].map(rows) + min(0.24, 0.8 / len(shown)) * (index - (len(shown) - 1) / 2)
+        axes.hlines(heights, points.low, points.high, color=looks[key].colour)
+        axes.plot(points[value], heights, linestyle="", **looks[key].points)
     for row in range(1, len(names)):
         axes.axhline(row - 0.5, color=FAINT, linewidth=0.5)
     label_rows(axes, [textwrap.fill(shorten(name, 36), 22) for name in names.values()])

@@ -6,7 +6,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from probing.report.figures.forest import legend_above
-from probing.report.figures.style import DASHES, GREY, Plot, Skipped, column_figure, formalism_style, layer_axis
+from probing.report.figures.style import DASHES, GREY, column_figure, formalism_style, layer_axis
+from probing.report.parts import Plot, Skipped
 from probing.stats.names import ROLE_NAMES, ROLE_TASKS, in_order, slug
 from probing.stats.results import Results
 

@@ -8,17 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from probing.report.figures.style import (
-    COLOURS,
-    GREY,
-    INK,
-    Plot,
-    Skipped,
-    column_figure,
-    label_rows,
-    layer_axis,
-    shorten,
-)
+from probing.report.figures.style import COLOURS, GREY, INK, column_figure, label_rows, layer_axis, shorten
+from probing.report.parts import Plot, Skipped
 from probing.stats.names import PROTO_ROLES, ROLE_TASKS, SIDES, mix_names, property_name, slug
 from probing.stats.results import Results
 

@@ -7,7 +7,8 @@ import matplotlib.style
 
 from probing.overview import Overview
 from probing.report.figures import anchors, comparisons, controls, layers, mixes, rolesets, similarity
-from probing.report.figures.style import RC, Plot, Skipped, named_apart
+from probing.report.figures.style import RC
+from probing.report.parts import Plot, Skipped, named_apart
 from probing.stats.results import Results
 from semlink.io.atomic import atomic_path
 from semlink.parquet import write_table

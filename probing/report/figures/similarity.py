@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, get_font
 from matplotlib.ticker import MaxNLocator
 
-from probing.report.figures.style import SHADES, Plot, Skipped, column_figure, shorten
+from probing.report.figures.style import SHADES, column_figure, shorten
+from probing.report.parts import Plot, Skipped
 from probing.stats.names import slug
 from probing.stats.results import Results
 

@@ -1,20 +1,19 @@
-"""One look for every figure, and what a figure is.
+"""One look for every figure."""
 
-A figure is a function from `Results` to `Plot`s and `Skipped`s, listed in `plot.FIGURES`. It only selects data.
-Drawing happens later, under `RC`, and sees nothing but that data.
-"""
-
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from itertools import chain, count
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from typing import Any
 
+import matplotlib.style
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+
+from probing.report.parts import Plot, Skipped  # noqa: F401
+from tasks.comparisons import Comparison
 
 COLUMN_WIDTH = 3.03  # inches: one column of an ACL paper
 INK, GREY, FAINT = "#1c2128", "#6b7480", "#e2e5e9"
@@ -23,6 +22,9 @@ INK, GREY, FAINT = "#1c2128", "#6b7480", "#e2e5e9"
 COLOURS = {"pb": "#173f73", "vn": "#d1600a", "fn": "#58bd9c"}
 MARKERS = {"pb": "o", "vn": "s", "fn": "^"}
 DASHES = {"pb": "-", "vn": "--", "fn": ":"}
+PALETTE = ("#173f73", "#d1600a", "#58bd9c", "#8a3f8f", "#e6c229", "#6b7480", "#b3264a")
+_MARKERS = "os^DvP<X"
+_DASHES = ("-", "--", ":", "-.")
 SHADES = LinearSegmentedColormap.from_list("shades", ["#f8f7fb", "#aca1cb", "#3d2f63"])  # no formalism's colour
 
 RC: dict[Any, Any] = {
@@ -54,28 +56,37 @@ RC: dict[Any, Any] = {
 
 
 @dataclass(frozen=True)
-class Plot:
-    name: str  # the stem of its three files; see `probing.stats.names.slug`
-    title: str
-    caption: str  # plots that follow each other with one caption are shown side by side
-    data: pd.DataFrame
-    draw: Callable[[pd.DataFrame], Figure]
+class Look:
+    """How one series is named and drawn."""
+
+    name: str
+    colour: str
+    marker: str
+    dashes: Any
+
+    @classmethod
+    def nth(cls, index: int, name: str, colour: str | None = None) -> "Look":
+        colours, markers, dashes = (kinds[index % len(kinds)] for kinds in (PALETTE, _MARKERS, _DASHES))
+        return cls(name, colour or colours, markers, dashes)
+
+    @property
+    def points(self) -> dict[str, Any]:
+        """Keywords for `plot`."""
+        edge = {"markeredgecolor": INK, "markeredgewidth": 0.3}
+        return {"color": self.colour, "marker": self.marker, "label": shorten(self.name, 22), **edge}
 
 
-@dataclass(frozen=True)
-class Skipped:
-    title: str
-    reason: str
+def looks_of(names: Mapping[str, str], colours: Mapping[str, str] = {}) -> dict[str, Look]:
+    """A look for each key of `names`, in their order."""
+    return {key: Look.nth(index, name, colours.get(key)) for index, (key, name) in enumerate(names.items())}
 
 
-def named_apart(item: Any, taken: set[str]) -> Any:
-    """Number a figure or table whose file name is taken, as happens with the corpora `en.a` and `en-a`."""
-    if isinstance(item, Skipped):
-        return item
-    names = chain([item.name], (f"{item.name}-{number}" for number in count(2)))
-    name = next(name for name in names if name not in taken)
-    taken.add(name)
-    return replace(item, name=name)
+def task_looks(comparison: Comparison) -> dict[str, Look]:
+    return looks_of({task: comparison.name_of(task) for task in comparison.tasks}, comparison.colours)
+
+
+def styled() -> AbstractContextManager[None]:
+    return matplotlib.style.context(["default", RC])
 
 
 def column_figure(height: float, rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, np.ndarray]:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import pyarrow.parquet as pq
 
 from probing.report import paper
-from probing.report.figures.style import Skipped
-from probing.report.tables.table import Table, table_of
+from probing.report.parts import Skipped, Table, table_of
 from probing.stats.names import ROLE_NAMES, in_order, slug
 from probing.stats.results import Results, where
 from semlink.records import SPLITS

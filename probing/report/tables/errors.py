@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from probing.report.figures.style import Skipped
-from probing.report.tables.table import Table, table_of
+from probing.report.parts import Skipped, Table, table_of
 from probing.report.wording import number
 from probing.stats.names import ROLE_NAMES, ROLE_PAIRS, slug
 from probing.stats.results import Results, where

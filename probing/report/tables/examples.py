@@ -6,8 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from probing.report.figures.style import Skipped
-from probing.report.tables.table import Table, table_of
+from probing.report.parts import Skipped, Table, table_of
 from probing.stats.names import ROLE_NAMES, in_order, slug
 from probing.stats.results import Results, where
 

@@ -2,7 +2,7 @@
 
 import re
 
-from probing.report.tables.table import Table
+from probing.report.parts import Table
 
 _COLUMN_CHARACTERS = 70  # a wider table would shrink too far, so it spans both columns
 _ESCAPES = str.maketrans(

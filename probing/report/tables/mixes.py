@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from probing.report.figures.style import Skipped
-from probing.report.tables.table import Table, table_of
+from probing.report.parts import Skipped, Table, table_of
 from probing.report.wording import estimate, spread
 from probing.stats.mixes import NEGLIGIBLE
 from probing.stats.names import ROLE_NAMES, ROLE_PAIRS, mix_names, slug

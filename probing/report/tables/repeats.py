@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from probing.report.figures.style import Skipped
-from probing.report.tables.table import Table, table_of
+from probing.report.parts import Skipped, Table, table_of
 from probing.stats.names import in_order
 from probing.stats.results import Results
 from semlink.records import SPLITS

@@ -6,9 +6,8 @@ from itertools import product
 import pandas as pd
 
 from probing.report import paper
-from probing.report.figures.style import Skipped
-from probing.report.tables.table import METRIC_NAMES, Table, table_of
-from probing.report.wording import estimate, spread
+from probing.report.parts import Skipped, Table, table_of
+from probing.report.wording import METRIC_NAMES, estimate, spread
 from probing.stats.names import ROLE_NAMES, ROLE_PAIRS, in_order, property_name, slug
 from probing.stats.results import Results, where
 from probing.stats.verdicts import VARIANT_NAMES
