@@ -1,0 +1,45 @@
+"""The rows of knowledge.parquet, in words for people."""
+
+VERB_CLASS, UNSEEN_VERBS = "verb-class", "unseen-verbs"
+
+TESTS = {
+    VERB_CLASS: "the class of an unseen verb, from its mean vector",
+    UNSEEN_VERBS: "the roles of an unseen verb's arguments",
+}
+
+SCORES = {
+    VERB_CLASS: {
+        "main": "the encoder",
+        "majority": "the commonest class",
+        "spelling": "the verb's spelling",
+        "random-encoder": "the random encoder",
+    },
+    UNSEEN_VERBS: {
+        "main": "the true lexicon",
+        "shuffled-lexicon": "shuffled lexicons",
+        "random-encoder": "the true lexicon, with the random encoder",
+        "random-encoder-shuffled": "shuffled lexicons, with the random encoder",
+        "look-up": "a look-up from the gold reference label",
+    },
+}
+
+# Paired by verb. Above zero, the encoder is ahead.
+DIFFERENCES = {
+    VERB_CLASS: {
+        "over-majority": "lead over the commonest class",
+        "over-spelling": "lead over the verb's spelling",
+        "over-random-encoder": "lead over the random encoder",
+        "context": "what context adds to the embeddings",
+    },
+    UNSEEN_VERBS: {
+        "over-shuffled-lexicon": "lead of the true lexicon over shuffled ones",
+        "over-random-encoder": "that lead, less the random encoder's",
+        "over-look-up": "lead over the look-up",
+    },
+}
+
+# A `yes` needs a small p in each of these rows. That of `main` is the permutation test's.
+REQUIRED = {
+    VERB_CLASS: ("main", "over-majority", "over-spelling", "over-random-encoder"),
+    UNSEEN_VERBS: ("over-shuffled-lexicon", "over-random-encoder"),
+}
