@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
+
+from xopen import xopen
 
 from semlink.io.errors import InputError
 
@@ -19,14 +21,9 @@ MAX_UNPACKED_BYTES = 500_000_000
 
 @contextmanager
 def open_source(path: Path) -> Iterator[IO[bytes]]:
-    try:
-        file = path.open("rb")
-    except FileNotFoundError:
-        raise InputError("there is no such file", "Check the path, or put the file there.", path) from None
-    except OSError as error:
-        raise InputError(f"cannot be opened ({error.strerror})", "Name a file that you may read.", path) from None
-    with file:
-        yield file
+    """The file's bytes, unpacked if it is compressed with gzip, bzip2, xz or Zstandard."""
+    with _open_file(path) as file, xopen(file, "rb", threads=0) as content:
+        yield file if content is file else io.BufferedReader(_Unpacked(content, path), 1 << 16)
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -42,7 +39,7 @@ def decode_lines(file: IO[bytes], name: Path | str) -> Iterator[tuple[int, str]]
         for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), start=1):
             line = line.removesuffix("\n")
             if "\0" in line or not (line.isascii() or _is_unicode(line)):
-                raise InputError("this is not UTF-8 text", "Unpack the file, or save it as UTF-8.", name, number)
+                raise InputError(*_why_not_text(line), name, number)
             if len(line) > MAX_LINE_CHARACTERS:
                 problem = f"the line is longer than the limit of {MAX_LINE_CHARACTERS:,} characters"
                 raise InputError(problem, "Check that the file has kept its line breaks.", name, number)
@@ -55,11 +52,11 @@ def read_members(archive: Path, pattern: str) -> Iterator[tuple[str, bytes]]:
     def wanted(name: str) -> bool:
         return fnmatchcase(name, pattern) and not PurePosixPath(name).name.startswith("._")
 
-    with open_source(archive) as file:
+    with _open_file(archive) as file:
         try:
             if zipfile.is_zipfile(file):
                 with zipfile.ZipFile(file) as zipped:
-                    _check_size(sum(entry.file_size for entry in zipped.infolist()), archive)
+                    check_unpacked_size(sum(entry.file_size for entry in zipped.infolist()), archive)
                     for entry in zipped.infolist():
                         if not entry.is_dir() and wanted(entry.filename):
                             with zipped.open(entry) as content:
@@ -68,9 +65,9 @@ def read_members(archive: Path, pattern: str) -> Iterator[tuple[str, bytes]]:
             file.seek(0)
             # Unpacked whole, because tarfile stops before the checksum at the end.
             unpacked = gzip.GzipFile(fileobj=file).read(MAX_UNPACKED_BYTES + 1)
-            _check_size(len(unpacked), archive)
+            check_unpacked_size(len(unpacked), archive)
             with tarfile.open(fileobj=io.BytesIO(unpacked), mode="r:") as tarred:
-                _check_size(sum(member.size for member in tarred), archive)  # sparse members grow when read
+                check_unpacked_size(sum(member.size for member in tarred), archive)  # sparse members grow when read
                 for member in tarred:
                     if member.isfile() and wanted(member.name) and (stream := tarred.extractfile(member)):
                         yield member.name, stream.read()
@@ -78,6 +75,45 @@ def read_members(archive: Path, pattern: str) -> Iterator[tuple[str, bytes]]:
         except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
             problem = "this is not a whole, readable zip or tar.gz archive"
             raise InputError(problem, "Delete it and download it again.", archive) from None
+
+
+class _Unpacked(io.RawIOBase):
+    def __init__(self, content: IO[bytes], path: Path) -> None:
+        self._content, self._path, self._size = content, path, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            block = self._content.read(len(buffer))
+        except Exception as error:  # each of xopen's libraries has error classes of its own
+            problem = f"this is not a whole, readable compressed file ({error})"
+            raise InputError(problem, "Download it again, or correct its name's ending.", self._path) from None
+        self._size += len(block)
+        check_unpacked_size(self._size, self._path)
+        buffer[: len(block)] = block
+        return len(block)
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    try:
+        return path.open("rb")
+    except FileNotFoundError:
+        raise InputError("there is no such file", "Check the path, or put the file there.", path) from None
+    except OSError as error:
+        raise InputError(f"cannot be opened ({error.strerror})", "Name a file that you may read.", path) from None
+
+
+def _why_not_text(line: str) -> tuple[str, str]:
+    raw = line.encode(errors="surrogateescape")
+    resave = 'Save it as UTF-8, which spreadsheets call "CSV UTF-8".'
+    if raw.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or raw[257:262] == b"ustar":
+        remedy = "Name a file from inside an archive. Save a sheet under a name that ends in .xlsx or .csv."
+        return "this is not UTF-8 text but an archive or a workbook", remedy
+    if raw.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in raw:
+        return "this is not UTF-8 text: its encoding seems to be UTF-16, or it is no text at all", resave
+    return "this is not UTF-8 text: its encoding seems to be an older one, such as Windows-1252 (cp1252)", resave
 
 
 def _is_unicode(line: str) -> bool:
@@ -88,7 +124,7 @@ def _is_unicode(line: str) -> bool:
     return True
 
 
-def _check_size(size: int, archive: Path) -> None:
+def check_unpacked_size(size: int, archive: Path) -> None:
     if size > MAX_UNPACKED_BYTES:
-        problem = f"the archive unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes"
+        problem = f"the file unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes"
         raise InputError(problem, "Check that it is the right file.", archive)

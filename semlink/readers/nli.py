@@ -6,9 +6,8 @@ from pathlib import Path
 import pyarrow as pa
 
 from semlink.io.errors import InputError
-from semlink.io.sheets import find_spreadsheet_quoting, read_rows
+from semlink.io.sheets import find_spreadsheet_quoting, read_sheet
 from semlink.readers.checks import MAX_SENTENCE_WORDS, TOO_LONG
-from semlink.text import read_lines
 
 FORMATS = ("snli", "xnli")
 LABELS = ("entailment", "neutral", "contradiction")
@@ -39,7 +38,7 @@ def _read_file(format: str, path: Path, language: str | None) -> list[_Pair]:
     is_xnli = format == "xnli"
     languages: dict[str, list[_Pair]] = {}
     columns, optional = ((*_COLUMNS, "language"), ()) if is_xnli else (_COLUMNS, ("language",))
-    for number, cells in read_rows(read_lines(path), path, columns, optional, quoted=not is_xnli):
+    for number, cells in read_sheet(path, columns, quoted=not is_xnli).select(*columns, *optional):
         premise, hypothesis, label = *(" ".join(cell.split()) for cell in cells[:2]), cells[2].lower()
         if label not in (*LABELS, _NO_AGREEMENT):
             remedy = f"Use one of: {', '.join(LABELS)}, or {_NO_AGREEMENT} for none."

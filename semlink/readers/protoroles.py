@@ -14,7 +14,7 @@ from unicodedata import normalize
 import pyarrow as pa
 
 from semlink.io.errors import InputError
-from semlink.io.sheets import read_rows
+from semlink.io.sheets import read_sheet
 from semlink.readers.checks import MAX_SENTENCE_WORDS, TOO_LONG
 from semlink.text import MAX_UNPACKED_BYTES, decode_lines, open_source, read_lines, read_members
 
@@ -34,7 +34,7 @@ SCHEMA = pa.schema(
     }
 )
 _SPLITS = ("train", "dev", "test")
-_ARCHIVES = (".gz", ".tgz", ".zip")
+_ARCHIVES = (".tar.gz", ".tgz", ".zip")
 _SPR1_COLUMNS = ("Split", "Sentence.ID", "Pred.Token", "Arg", "Roleset", "Property", "Response")
 _SPR1_SENTENCE = re.compile(r"(\d{1,4})_(\d{1,9})")
 _UDS_PAIR = re.compile(r"(ewt-(train|dev|test)-(\d{1,9}))-semantics-pred-(\d{1,9})%%\1-semantics-arg-(\d{1,9})")
@@ -54,8 +54,9 @@ def read_ratings(format: str, path: Path) -> pa.Table:
 
 
 def _read_spr1(path: Path) -> Iterator[_Rating]:
-    lines = decode_lines(io.BytesIO(_member(path, "*.tsv")), path) if _is_archive(path) else read_lines(path)
-    for number, (split, sentence, terminal, arg, roleset, name, value) in read_rows(lines, path, _SPR1_COLUMNS):
+    lines = decode_lines(io.BytesIO(_member(path, "*.tsv")), path) if _is_archive(path) else None
+    sheet = read_sheet(path, _SPR1_COLUMNS, lines=lines, remedy="Check the study's `format`.")
+    for number, (split, sentence, terminal, arg, roleset, name, value) in sheet.select(*_SPR1_COLUMNS):
         with _expecting("a row of SPR1, with a Sentence.ID such as 1778_51 and a Response from 1 to 5", path, number):
             if not (match := _SPR1_SENTENCE.fullmatch(sentence)):
                 raise ValueError(f"the Sentence.ID is {sentence[:40]!r}")
@@ -127,7 +128,7 @@ def _expecting(shape: str, path: Path, line: int | None = None) -> Iterator[None
 
 
 def _is_archive(path: Path) -> bool:
-    return path.suffix.lower() in _ARCHIVES
+    return path.name.lower().endswith(_ARCHIVES)
 
 
 def _member(archive: Path, pattern: str) -> bytes:

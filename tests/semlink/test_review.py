@@ -174,7 +174,7 @@ def test_sheets_as_people_save_them(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "no row names the columns"),
+        ("", "no header"),
         ("case\tdecision\tDecision\n", "once each"),
         ("case;decision\nbag.01;A0=Agent;Donor\n", "unquoted ';'"),
         ("case;decision;note\nbag.01;A0=Agent;Donor;\n", "unquoted ';'"),
