@@ -92,3 +92,4 @@ class Sentence:
     spaces: list[bool] | None = None  # whether a space follows each word; None where the corpus does not say
     constituents: list[Span] | None = None  # the phrase-structure tree above the tags, parents before children
     trees: dict[str, Syntax] = field(default_factory=dict)  # further dependency analyses, by name
+    syntax_origin: str = "gold"  # of `gold` and `constituents`: "gold", "predicted" (by a parser) or "unstated"

@@ -1,18 +1,24 @@
 """What a study file can say about a corpus."""
 
+from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import model_validator
 
-from pipeline.study.annotations import Pairs, Ratings, Splits
+from pipeline.study.annotations import Pairs, Ratings
 from pipeline.study.paths import File
-from semlink.io.settings import Name, Names
+from semlink.io.settings import Name, Names, Section
 from semlink.readers import READERS
+from semlink.records import SPLITS
+
+_OF_DATASETS_ALONE = {"datasets", "nli", "tasks", "quote", "language", "note"}
 
 
-class Corpus(Splits):
-    format: str
-    dev: File
+class Corpus(Section):
+    format: str | None = None
+    train: File | None = None
+    dev: File | None = None
+    test: File | None = None
     ood: File | None = None
     source_ids: dict[str, File] = {}
     ud: dict[str, File] = {}
@@ -30,6 +36,15 @@ class Corpus(Splits):
     is_papers: bool = False
 
     @model_validator(mode="after")
+    def _is_a_treebank_or_datasets(self) -> Self:
+        if self.format or self.files or not self.datasets:
+            if lacking := [key for key in ("format", "train", "dev") if not getattr(self, key)]:
+                raise ValueError(f"`{lacking[0]}` is missing; a corpus has `format`, `train` and `dev`, or `datasets`")
+        elif stray := self.model_fields_set - _OF_DATASETS_ALONE:
+            raise ValueError(f"`{min(stray)}` needs a treebank, which `format`, `train` and `dev` name")
+        return self
+
+    @model_validator(mode="after")
     def _companions_fit_the_splits(self) -> Self:
         for key in ("source_ids", "ud"):
             if stray := getattr(self, key).keys() - self.files.keys():
@@ -40,6 +55,10 @@ class Corpus(Splits):
         return self
 
     @property
+    def files(self) -> dict[str, Path]:
+        return {split: path for split in SPLITS if (path := getattr(self, split))}
+
+    @property
     def has_treebank(self) -> bool:
         """False for a corpus that is datasets alone."""
         return bool(self.files)
@@ -47,6 +66,8 @@ class Corpus(Splits):
     @property
     def role_source(self) -> str:
         """Where its VerbNet roles and frame elements come from."""
+        if self.format is None:
+            return "none"
         given = READERS[self.format].roles_given
         return self.roles or ("given" if given else "instances" if self.source_ids else "maps")
 

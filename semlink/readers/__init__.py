@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from semlink.io.errors import InputError
+from semlink.io.registry import Registry
 from semlink.readers import conll2009, sr3de, up1, up2
 from semlink.readers.checks import check_sentences, check_splits_differ
 from semlink.readers.files import Reader, SplitFiles
@@ -11,19 +12,20 @@ from semlink.records import Sentence
 
 __all__ = ["READERS", "Reader", "SplitFiles", "read_corpus", "register_reader"]
 
-READERS: dict[str, Reader] = {
-    "conll2009": Reader(conll2009.read),
-    "up1": Reader(up1.read),
-    "up2": Reader(up2.read),
-    "sr3de": Reader(sr3de.read, sr3de.companions, roles_given=True),
-}
+READERS = Registry(
+    "format",
+    {
+        "conll2009": Reader(conll2009.read),
+        "up1": Reader(up1.read),
+        "up2": Reader(up2.read),
+        "sr3de": Reader(sr3de.read, sr3de.companions, roles_given=True),
+    },
+)
 
 
 def register_reader(name: str, reader: Reader) -> None:
     """Make `name` a value of a study's `format`."""
-    if name in READERS and READERS[name].read.__module__ != reader.read.__module__:
-        raise InputError(f"there is already a format named {name!r}", "Register your reader under another name.")
-    READERS[name] = reader
+    READERS.register(name, reader)
 
 
 def read_corpus(format: str, splits: Sequence[SplitFiles]) -> list[Sentence]:

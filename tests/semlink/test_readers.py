@@ -109,7 +109,7 @@ def test_a_reader_of_ones_own_gets_source_ids(tmp_path, monkeypatch):
         for number, word in enumerate(files.path.read_text().split()):
             yield Sentence(files.split, str(number), [word], Syntax([word], ["X"], ["_"], [ROOT], ["root"]))
 
-    monkeypatch.setitem(READERS, "words", Reader(read_words))  # so that it is taken out again
+    monkeypatch.setattr(READERS, "added", {})  # so that it is taken out again
     register_reader("words", Reader(read_words))
     files = SplitFiles("dev", write(tmp_path / "words", "yes no"), write(tmp_path / "ids", "a\nb"))
     assert [(s.id, s.words) for s in read_corpus("words", [files])] == [("a", ["yes"]), ("b", ["no"])]

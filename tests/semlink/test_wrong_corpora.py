@@ -109,7 +109,7 @@ def test_a_wrong_name_gets_its_remedy(format, name, message, tmp_path):
 def test_a_reader_of_ones_own_is_checked_too(heads, argument, message, tmp_path, monkeypatch):
     words, predicate = ["a", "b"], Predicate(0, "a.01", True, [Argument(argument, "A0")])
     sentence = Sentence("train", "s", words, Syntax(words, words, words, heads, words), predicates=[predicate])
-    monkeypatch.setitem(READERS, "mine", Reader(lambda files: [sentence]))
+    monkeypatch.setitem(READERS.added, "mine", Reader(lambda files: [sentence]))
     with pytest.raises(InputError, match=message):
         read_corpus("mine", [SplitFiles("train", tmp_path)])
 
