@@ -7,20 +7,6 @@ from pydantic import AfterValidator, Field
 from semlink.io.settings import Name, Names, Section, distinct
 from tasks.comparisons import BUILT_IN_COMPARISONS, Comparison
 
-CONTROLS = (
-    "control-task",
-    "random-encoder",
-    "majority",
-    "word-identity",
-    "verb-groups",
-    "lemma-groups",
-    "no-provisional",
-    "standardised",
-    "single-layer",
-    "cumulative",
-    "online-code",
-)
-
 
 class Training(Section):
     """The defaults are those of Kuznetsov and Gurevych (2020)."""
@@ -45,8 +31,8 @@ class Encoding(Section):
 
 class Settings(Encoding):
     seeds: Annotated[list[Annotated[int, Field(ge=0)]], AfterValidator(distinct)] = Field([1, 2, 3], min_length=1)
-    controls: Names = list(CONTROLS)
-    control_tasks: Names = ["role.*"]
+    controls: Names | None = None  # None leaves it to each control
+    control_tasks: Names | None = None  # None is the tasks of comparisons, and users' own datasets
     probe: Training = Field(default_factory=Training)
     anchors: Anchors = Field(default_factory=Anchors)
     slices: Names = []  # beside those that a task brings

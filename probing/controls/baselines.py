@@ -21,9 +21,9 @@ def look_up(rows: pd.DataFrame, labels: Labels, in_training: np.ndarray, keys: S
         known = pd.DataFrame({"group": group, "target": labels.targets})[in_training]
         if labels.classes:
             # Ties go to the label that is commoner overall.
-            counts = known.groupby(["group", "target"]).size().reset_index(name="own")
+            counts = known.groupby(["group", "target"]).size().reset_index(name="here")
             counts["overall"] = np.bincount(known["target"])[counts["target"]]
-            ranked = counts.sort_values(["own", "overall"], ascending=False, kind="stable")
+            ranked = counts.sort_values(["here", "overall"], ascending=False, kind="stable")
             answers = ranked.drop_duplicates("group").set_index("group")["target"]
         else:
             answers = known.groupby("group")["target"].mean()

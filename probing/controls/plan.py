@@ -1,32 +1,91 @@
 """The experiments that a study asks of one corpus and one encoder."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
 
 import pyarrow as pa
 
-from probing.controls.experiments import VARIANTS, Experiment, NotApplicableError, Task
-from probing.models.store import Store
+from probing.controls import CONTROLS, MAIN, THE_PROBE, Control, NotApplicableError
+from probing.controls.experiment import Experiment, Subject
+from probing.models.view import ModelFacts, View
 from probing.probes.dataset import Dataset
+from probing.settings import Settings
+from semlink.parquet import read_table
+from tasks.comparisons import Comparison, read_comparisons
+from tasks.registry import select
 
 _SKIPPED = pa.schema(dict.fromkeys(("corpus", "task", "variant", "reason"), pa.string()))
 
 
-def plan(
-    corpus: str,
-    datasets: Mapping[str, Dataset],
-    controls: Mapping[str, Sequence[str]],
-    seeds: Sequence[int],
-    store: Store,
-    random_store: Store,
-) -> tuple[list[Experiment], pa.Table]:
-    """`controls` names each task's controls. The table says why some of them do not apply."""
-    experiments: list[Experiment] = []
-    skipped = []
-    for name, dataset in datasets.items():
-        task = Task(dataset, store, random_store, datasets)
-        for variant in ("main", *controls[name]):
-            try:
-                experiments += [experiment for seed in seeds for experiment in VARIANTS[variant](task, seed)]
-            except NotApplicableError as reason:
-                skipped.append({"corpus": corpus, "task": name, "variant": variant, "reason": str(reason)})
-    return experiments, pa.Table.from_pylist(skipped, _SKIPPED)
+class Plan:
+    """Made without any vectors, so that it can say which ones to encode."""
+
+    def __init__(
+        self,
+        datasets: Mapping[str, Dataset],
+        comparisons: Mapping[str, Comparison],
+        settings: Settings,
+        model: ModelFacts,
+        users_tasks: Collection[str] = (),
+    ) -> None:
+        self.datasets, self.comparisons, self.settings = datasets, comparisons, settings
+        self.experiments: list[Experiment] = []
+        self._skipped: list[dict[str, str]] = []
+        for task, dataset in datasets.items():
+            member_of = [comparison for comparison in comparisons.values() if task in comparison.tasks]
+            comparison = min(member_of, key=lambda comparison: comparison.reference == task, default=None)
+            reference = datasets[comparison.reference] if comparison and comparison.reference != task else None
+            subject = Subject(dataset, model, tuple(settings.seeds), comparison, reference)
+            self._add(subject, MAIN, THE_PROBE)
+            for name in self._controls(subject, member_of, task in users_tasks):
+                self._add(subject, name, CONTROLS[name])
+
+    @classmethod
+    def read(cls, folder: Path, corpus: str, settings: Settings, model: ModelFacts) -> "Plan":
+        """`folder` holds the `datasets` and `corpora` of a study."""
+        accounts = folder / "corpora" / corpus
+        built = [row for row in read_table(accounts / "tasks.parquet").to_pylist() if not row["skipped"]]
+        datasets = {
+            row["task"]: Dataset.read(row["task"], folder / "datasets" / corpus / f"{row['task']}.parquet")
+            for row in built
+        }
+        users_tasks = [row["task"] for row in built if row["origin"] == "dataset"]
+        return cls(datasets, read_comparisons(accounts, settings.all_comparisons), settings, model, users_tasks)
+
+    @property
+    def views(self) -> dict[View, list[Dataset]]:
+        """The datasets whose vectors are needed, for each view of the encoder. The plain view comes first."""
+        found: dict[View, dict[Dataset, None]] = {View(): {}}
+        for experiment in self.experiments:
+            found.setdefault(experiment.view, {})[experiment.dataset] = None
+        return {view: list(datasets) for view, datasets in found.items()}
+
+    def skipped(self, corpus: str) -> pa.Table:
+        """Why some controls do not apply."""
+        return pa.Table.from_pylist([{"corpus": corpus} | row for row in self._skipped], _SKIPPED)
+
+    def _controls(self, subject: Subject, member_of: list[Comparison], is_users: bool) -> Iterator[str]:
+        named, patterns = self.settings.controls, self.settings.control_tasks
+        for name, control in CONTROLS.items():
+            if patterns is not None:
+                is_controlled = bool(select([subject.dataset.task.partition("@")[0]], patterns))
+            elif member_of:
+                is_controlled = any(member.controls is None or name in member.controls for member in member_of)
+            else:
+                is_controlled = is_users
+            asked_for = any(name in (member.controls or ()) for member in member_of)
+            if is_controlled and (control.by_default(subject) or asked_for if named is None else name in named):
+                yield name
+
+    def _add(self, subject: Subject, name: str, control: Control) -> None:
+        if control.relabels_reference and subject.comparison and subject.reference is None:
+            return  # the reference's own part in it is its main probe
+        try:
+            self.experiments += [
+                replace(experiment, variant=experiment.variant or name, seed=seed)
+                for seed in subject.seeds
+                for experiment in control.experiments(subject, seed)
+            ]
+        except NotApplicableError as reason:
+            self._skipped.append({"task": subject.dataset.task, "variant": name, "reason": str(reason)})

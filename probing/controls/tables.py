@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from probing.controls.experiments import Experiment
-from probing.controls.online_code import code_length
+from probing.controls import MAIN, variants
+from probing.controls.control import Scores
+from probing.controls.experiment import Experiment, Outcome
 from probing.probes.probe import TRAIN, Fit
-from probing.stats.metrics import expected_layer, score
+from probing.stats.metrics import score
 from semlink.records import SPLITS
 
 _TEXT, _WHOLE, _REAL = pa.dictionary(pa.int32(), pa.string()), pa.int64(), pa.float64()
@@ -19,83 +20,71 @@ _SCORE = {"split": _TEXT, "metric": _TEXT, "value": _REAL}
 _COLUMNS = {
     "scores": _SCORE,
     "layers": {"layer": _WHOLE} | _SCORE,
-    "mixes": {"side": _TEXT, "checkpoint": _TEXT, "layer": _WHOLE, "weight": _REAL, "gamma": _REAL},
+    "mixes": {"side": _TEXT, "checkpoint": _TEXT, "layer": _WHOLE, "weight": _REAL, "gamma": _REAL} | {"draw": _WHOLE},
     "curves": {"layer": _WHOLE, "portion": _REAL, "epoch": _WHOLE, "train_loss": _REAL}
-    | {"dev_metric": _TEXT, "dev_value": _REAL, "best": pa.bool_()},
+    | {"dev_metric": _TEXT, "dev_value": _REAL, "best": pa.bool_()}
+    | {"draw": _WHOLE, "src_centre": _REAL, "tgt_centre": _REAL},
     "predictions": {"layer": _WHOLE, "split": _TEXT, "row": _WHOLE, "sentence_id": _TEXT}
     | {"label": _TEXT, "prediction": _TEXT, "value": _REAL, "predicted_value": _REAL},
 }
 TABLES = tuple(_COLUMNS)
+_SIDES = ("src", "tgt")
 
 
 def result_tables(
     encoder: str, corpus: str, experiments: Sequence[Experiment], fits: Mapping[Experiment, Fit]
 ) -> dict[str, pa.Table]:
-    rows = _Rows(encoder, corpus)
-    variants = defaultdict(list)
-    scores = {}
+    rows, controls = _Rows(encoder, corpus), variants()
+    outcomes = defaultdict(list)
     for experiment in experiments:
-        variants[experiment.dataset.task, experiment.variant, experiment.seed].append(experiment)
-        fit = fits.get(experiment)
+        fit, scores = fits.get(experiment), {}
         if fit:
-            _add_training(rows, experiment, fit)
-        if experiment.portion is None:
+            _add_curves(rows, experiment, fit)
+            if controls[experiment.variant][1].kind != "measure":
+                _add_mixes(rows, experiment, fit)
+        if experiment.scored:
             predictions = fit.predictions if fit else experiment.predictions
             assert predictions is not None
-            scores[experiment] = _add_predictions(rows, experiment, predictions)
-
-    for (task, variant, seed), parts in variants.items():
-        first = parts[0]
-        rising = "r2" if first.dataset.is_regression else "accuracy"
-        if variant == "online-code":
-            blocks = [(part.probe, fits[part]) for part in parts if part.probe]
-            summary = {"online": code_length(blocks, int((first.dataset.split == TRAIN).sum()), first.labels.classes)}
-        elif first.layer is not None:
-            for part in parts:
-                rows.add_scores("layers", part, scores[part])
-            by_layer = {split: [scores[part][split][rising] for part in parts] for split in scores[first]}
-            if variant == "cumulative":
-                summary = {split: {"expected_layer": expected_layer(own)} for split, own in by_layer.items()}
-            else:
-                summary = {"dev": {"best_layer": float(np.argmax(by_layer["dev"]))}} if "dev" in by_layer else {}
-        else:
-            summary = scores[first]
-            if variant == "control-task":
-                for split, real in scores[variants[task, "main", seed][0]].items():
-                    summary[split]["selectivity"] = real[rising] - summary[split][rising]
-        rows.add_scores("scores", first, summary)
+            scores = _add_predictions(rows, experiment, predictions)
+        if experiment.layer is not None:
+            rows.add_scores("layers", experiment, scores)
+        outcomes[experiment.dataset.task, experiment.variant, experiment.seed].append(Outcome(experiment, fit, scores))
+    for (task, variant, seed), parts in outcomes.items():
+        summary = controls[variant][1].summarise(parts, outcomes[task, MAIN, seed][0])
+        rows.add_scores("scores", parts[0].experiment, summary)
     return rows.tables()
 
 
-def _add_training(rows: "_Rows", experiment: Experiment, fit: Fit) -> None:
-    probe = experiment.probe
-    assert probe
-    epochs = np.arange(len(fit.train_loss))
-    has_dev = not np.isnan(fit.dev_value).all()
-    curve = {"train_loss": fit.train_loss, "dev_metric": probe.dev_metric, "dev_value": fit.dev_value}
+def _add_curves(rows: "_Rows", experiment: Experiment, fit: Fit) -> None:
+    epochs, has_dev = np.arange(len(fit.train_loss)), not np.isnan(fit.dev_value).all()
+    metric = "loss" if experiment.select_by_loss else "accuracy" if experiment.labels.classes else "mse"
+    curve = {"train_loss": fit.train_loss, "dev_metric": metric, "dev_value": fit.dev_value}
+    curve |= {f"{side}_centre": centres for side, centres in zip(_SIDES, fit.centres.T, strict=False)}
     rows.add("curves", experiment, len(epochs), epoch=epochs + 1, best=has_dev & (epochs == fit.best_epoch), **curve)
-    if experiment.layer is None and experiment.portion is None:
-        layers = np.array(probe.layers)
-        for checkpoint, weights, gammas in zip(("best", "last"), fit.weights, fit.gammas, strict=True):
-            for side, own, gamma in zip(("src", "tgt"), weights, gammas, strict=False):
-                if has_dev or checkpoint == "last":
-                    mix = {"layer": layers, "weight": own[layers], "gamma": float(gamma)}
-                    rows.add("mixes", experiment, len(layers), side=side, checkpoint=checkpoint, **mix)
+
+
+def _add_mixes(rows: "_Rows", experiment: Experiment, fit: Fit) -> None:
+    layers, has_dev = np.array(experiment.layers), not np.isnan(fit.dev_value).all()
+    for checkpoint, by_side, gammas in zip(("best", "last"), fit.weights, fit.gammas, strict=True):
+        for side, weights, gamma in zip(_SIDES, by_side, gammas, strict=False):
+            if has_dev or checkpoint == "last":
+                mix = {"layer": layers, "weight": weights[layers], "gamma": float(gamma)}
+                rows.add("mixes", experiment, len(layers), side=side, checkpoint=checkpoint, **mix)
 
 
 def _add_predictions(rows: "_Rows", experiment: Experiment, predicted: np.ndarray) -> dict[str, dict[str, float]]:
-    """Returns the scores by split."""
-    dataset, names = experiment.dataset, experiment.labels.names
-    held_out = dataset.split[experiment.rows] != TRAIN
-    row, gold = experiment.rows[held_out], experiment.labels.targets[held_out]
-    split, ids = dataset.split[row], dataset.rows["sentence_id"].iloc[row].cat.remove_unused_categories().cat
+    """Returns the scores by split. A row's split is the one that it had for this probe."""
+    dataset, names, selection = experiment.dataset, experiment.labels.names, experiment.selection
+    held_out = selection.split != TRAIN
+    row, split, gold = selection.rows[held_out], selection.split[held_out], experiment.labels.targets[held_out]
+    ids = dataset.rows["sentence_id"].iloc[row].cat.remove_unused_categories().cat
     columns = {"split": _coded(split, SPLITS), "row": row, "sentence_id": _coded(ids.codes.to_numpy(), ids.categories)}
-    if dataset.is_regression:
-        columns |= {"value": gold, "predicted_value": predicted}
-    else:
+    if names:
         columns |= {"label": _coded(gold, names), "prediction": _coded(predicted, names)}
+    else:
+        columns |= {"value": gold, "predicted_value": predicted}
     rows.add("predictions", experiment, len(row), **columns)
-    return {SPLITS[own]: score(gold[split == own], predicted[split == own], not names) for own in np.unique(split)}
+    return {SPLITS[code]: score(gold[split == code], predicted[split == code], not names) for code in np.unique(split)}
 
 
 def _coded(codes: np.ndarray, names: Sequence[str]) -> pa.Array:
@@ -110,14 +99,14 @@ class _Rows:
 
     def add(self, table: str, experiment: Experiment, count: int, **columns: Any) -> None:
         """A column is an array, one value for all `count` rows, or left out for null."""
-        own = {name: getattr(experiment, name) for name in ("variant", "seed", "layer", "portion")}
-        columns = self._source | {"task": experiment.dataset.task} | own | columns
+        keys = {name: getattr(experiment, name) for name in ("variant", "seed", "layer", "portion", "draw")}
+        columns = self._source | {"task": experiment.dataset.task} | keys | columns
         arrays = [_array(columns.get(field.name), field.type, count) for field in self._schemas[table]]
         self._batches[table].append(pa.record_batch(arrays, schema=self._schemas[table]))
 
-    def add_scores(self, table: str, experiment: Experiment, scores: Mapping[str, Mapping[str, float]]) -> None:
-        for split, own in scores.items():
-            self.add(table, experiment, len(own), split=split, metric=list(own), value=list(own.values()))
+    def add_scores(self, table: str, experiment: Experiment, scores: Scores) -> None:
+        for split, metrics in scores.items():
+            self.add(table, experiment, len(metrics), split=split, metric=list(metrics), value=list(metrics.values()))
 
     def tables(self) -> dict[str, pa.Table]:
         return {name: pa.Table.from_batches(batches, self._schemas[name]) for name, batches in self._batches.items()}

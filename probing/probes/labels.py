@@ -22,7 +22,7 @@ class Labels:
         return cls(pd.Index(names).get_indexer(column).astype(np.int64), names, len(seen))
 
 
-def _draws(keys: pd.Series, salt: str) -> np.ndarray:
+def draws_by_key(keys: pd.Series, salt: str) -> np.ndarray:
     """A number in [0, 1) for each row that depends on its key and the salt alone."""
     codes, distinct = pd.factorize(keys, use_na_sentinel=False)
     digests = b"".join(hashlib.blake2b(f"{salt}\t{key}".encode(), digest_size=4).digest() for key in distinct)
@@ -32,7 +32,7 @@ def _draws(keys: pd.Series, salt: str) -> np.ndarray:
 def label_by_type(labels: pd.Series, words: pd.Series, in_training: np.ndarray, seed: int) -> pd.Series:
     """A control task (Hewitt and Liang 2019): each word type gets one label, drawn from the training distribution."""
     pool = labels[in_training]
-    return pool.iloc[(_draws(words, f"type {seed}") * len(pool)).astype(int)].reset_index(drop=True)
+    return pool.iloc[(draws_by_key(words, f"type {seed}") * len(pool)).astype(int)].reset_index(drop=True)
 
 
 def split_roles(roles: pd.Series, keys: pd.Series, in_training: np.ndarray, count: int, seed: int) -> pd.Series | None:
@@ -41,7 +41,7 @@ def split_roles(roles: pd.Series, keys: pd.Series, in_training: np.ndarray, coun
     Keys lie in one random order. Each role cuts that order into groups with equally many of its training keys, and
     commoner roles get more groups.
     """
-    rows = pd.DataFrame({"role": roles.astype(str), "draw": _draws(keys, f"group {seed}")})
+    rows = pd.DataFrame({"role": roles.astype(str), "draw": draws_by_key(keys, f"group {seed}")})
     training = rows[in_training].groupby("role")["draw"]
     frequency, distinct = training.size(), training.nunique()
     if not len(frequency) < count <= distinct.sum():
@@ -50,8 +50,8 @@ def split_roles(roles: pd.Series, keys: pd.Series, in_training: np.ndarray, coun
     for _ in range(count - len(frequency)):
         groups[np.argmax(np.where(groups < distinct.to_numpy(), frequency.to_numpy() / (groups + 1), 0))] += 1
     group = np.zeros(len(rows), int)
-    for (role, draws), own in zip(training, groups, strict=True):
-        cuts = [part[0] for part in np.array_split(np.unique(draws), own)[1:]]
+    for (role, draws), parts in zip(training, groups, strict=True):
+        cuts = [part[0] for part in np.array_split(np.unique(draws), parts)[1:]]
         chosen = (rows["role"] == role).to_numpy()
         group[chosen] = np.searchsorted(cuts, rows["draw"][chosen], side="right")
     return rows["role"] + "/" + pd.Series(group + 1).astype(str)
