@@ -1,13 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import entropy
 
 from probing.controls.baselines import look_up
+from probing.controls.lexicon import donors, shuffle_lexicon
 from probing.controls.online_code import code_length
 from probing.probes.labels import Labels, label_by_type, split_roles
-from probing.probes.probe import DEV, TEST, TRAIN, Examples, Fit, Probe
 from probing.stats.metrics import expected_layer
 
 
@@ -61,9 +62,42 @@ def test_expected_layer_by_hand():
 
 def test_code_length_by_hand():
     """Four classes: one label at the uniform 2 bits, then two that a probe gave probabilities 1/2 and 1/8."""
-    split = np.array([TRAIN, TEST, DEV, TEST])
-    probe = Probe("", Examples(np.zeros((1, 4)), split, np.zeros(4), (1, 1, 2, 0), ""), np.zeros(4), 4, 1, range(1))
-    fit = Fit(*[None] * 6, losses=-np.log([1 / 2, 1 / 1000, 1 / 8]))
-    assert code_length([(probe, fit)], 3, 4) == pytest.approx(
+    assert code_length(np.array([1.0, 3.0]), 3, 4) == pytest.approx(
         {"codelength_bits": 6, "uniform_bits": 6, "compression": 1}
     )
+
+
+def lexicon_rows(seed, entries=60):
+    random = np.random.default_rng(seed)
+    rows = []
+    for entry in range(entries):
+        roles = {number: f"role {random.integers(8)}" for number in ("A0", "A1", "A2")[: 1 + entry % 3]}
+        rows += [(f"verb.{entry}", *pair) for pair in roles.items()] * (5 + 120 // (entry + 5))
+    return pd.DataFrame(rows, columns=["entry", "number", "label"])
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 10**6))
+def test_a_shuffled_lexicon_exchanges_whole_entries_and_keeps_the_entropy(seed):
+    rows = lexicon_rows(seed)
+    shuffled = rows.assign(label=shuffle_lexicon(rows.entry, rows.number, rows.label, seed))
+
+    def entries(table):
+        return sorted(sorted(set(zip(part.number, part.label, strict=True))) for _, part in table.groupby("entry"))
+
+    assert entries(shuffled) == entries(rows)
+    assert entropy(shuffled.label.value_counts(), base=2) == pytest.approx(
+        entropy(rows.label.value_counts(), base=2), abs=0.1
+    )
+    assert (shuffled.label == rows.label).mean() < 0.35
+    given_by = donors(rows.entry, rows.number, seed)
+    assert all(entry != donor for entry, donor in given_by.items())
+    assert given_by != donors(rows.entry, rows.number, seed + 1)
+    assert given_by == donors(rows.entry[::-1], rows.number[::-1], seed)
+
+
+def test_donors_are_of_a_similar_frequency_and_a_lone_entry_keeps_its_labels():
+    entries = pd.Series([f"e{size}" for size in range(1, 41) for _ in range(size)] + ["lone"])
+    given_by = donors(entries, pd.Series(["A0"] * (len(entries) - 1) + ["A4"]), 1)
+    assert given_by.pop("lone") == "lone"
+    assert max(abs(int(entry[1:]) - int(donor[1:])) for entry, donor in given_by.items()) < 5
