@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 
 from filelock import FileLock
 
+from pipeline.build.cost import Cost
 from pipeline.build.receipt import Receipt, clear_folder
 from pipeline.build.run import STATE, Run
 from pipeline.study.downloads import download, pin_for
@@ -51,6 +52,10 @@ class Job:
     def build(self, out: Path) -> str:
         """Write under `out` what belongs in the study's folder, and return a line for the log."""
         raise NotImplementedError
+
+    def estimate(self, timed: bool) -> Cost | None:
+        """For long work, once its datasets exist. It fetches no weights, and leaves time out unless `timed`."""
+        return None
 
     def fetch(self) -> None:
         for path in self.sources().values():
