@@ -1,47 +1,47 @@
 """Storing the vectors that a corpus's probes will read."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pipeline.build.job import CorpusJob, Job
 from pipeline.build.run import VECTORS, Run
-from pipeline.jobs.datasets import built_datasets
-from probing.fingerprint import fingerprint
 from probing.models import model_files
+from probing.models.needs import AllWords
+from probing.models.source import VECTORS_VERSION, Source
 from probing.models.store import Store
 from probing.models.text import Text
+from probing.models.view import TRAINED
 from semlink.io.atomic import atomic_path
 from semlink.io.errors import InputError
-from tasks.registry import select
 
 if TYPE_CHECKING:
+    from probing.models.needs import Reading
+    from probing.models.view import View
     from probing.probes.dataset import Dataset
 
 CLAIMS = "claims.json"
+_ABOUT = "encoders.parquet"
 _IDEAL_FIGURE_WORDS, _MOST_FIGURE_WORDS = 12, 60
 
 
 def read_claims(path: Path) -> dict[str, set[bytes]]:
-    """The keys of the texts that a job uses, by store."""
+    """The keys of the entries that a job uses, by store."""
     return {store: set(map(bytes.fromhex, keys)) for store, keys in json.loads(path.read_bytes()).items()}
-
-
-def controls_of(run: Run, task: str) -> list[str]:
-    return run.study.controls if select([task], run.study.control_tasks) else []
 
 
 class Encode(CorpusJob):
     stage = "Encode"
+    version = 1 + VECTORS_VERSION
 
     def __init__(self, run: Run, corpus: str, encoder: str, datasets: Job) -> None:
         super().__init__(run, corpus, datasets, encoder=encoder)
         self.encoder = encoder
 
     def settings(self) -> dict[str, Any]:
-        study = self.run.study
-        random_for = study.control_tasks if "random-encoder" in study.controls else []
-        return {"pooling": study.pooling, "random-encoder": random_for, "figure_sentence": self.options.figure_sentence}
+        deciding = {"pooling", "precision", "seeds", "controls", "control_tasks", "comparisons"}
+        return self.run.study.model_dump(include=deciding) | {"figure_sentence": self.options.figure_sentence}
 
     def sources(self) -> dict[str, Path]:
         folder = self._model_folder()
@@ -62,86 +62,75 @@ class Encode(CorpusJob):
             return "some stored vectors are missing"
         return super().damage()
 
-    def store(self, random_weights: bool = False) -> Store:
-        key = fingerprint(self.version, self._model_digest(), self.run.study.pooling, random_weights)
-        return Store(self.run.workspace / VECTORS / key)
+    def source(self) -> Source:
+        """The vectors that this job made. A later job may run on a device for which `auto` means another precision."""
+        from semlink.parquet import read_table
 
-    def datasets(self) -> dict[str, "Dataset"]:
-        from probing.probes.dataset import Dataset
-
-        return {task: Dataset.read(task, path) for task, path in built_datasets(self.run, self.corpus).items()}
+        return self._source(*read_table(self.working_file(_ABOUT))["precision"].to_pylist())
 
     def build(self, out: Path) -> str:
         import pyarrow as pa
 
+        from probing.controls.plan import Plan
         from probing.models.similarity import similarity_table
         from semlink.parquet import write_table
 
-        datasets = self.datasets()
-        figure = self._figure_sentence(datasets)
-        controlled = [own for task, own in datasets.items() if "random-encoder" in controls_of(self.run, task)]
-        wanted = {
-            random: list(dict.fromkeys([*extra, *(text for own in users for text in own.texts)]))
-            for random, users, extra in [(False, datasets.values(), figure.values()), (True, controlled, ())]
-        }
+        source = self._source()
+        plan = Plan.read(self.run.folder, self.corpus, self.run.study, source.facts)
+        figure = self._figure_sentence(plan.datasets)
+        views: dict[View, list[Reading]] = {view: list(datasets) for view, datasets in plan.views.items()}
+        views[TRAINED].append(AllWords(list(figure.values())))
         # Claimed first, so that Prune spares what an interrupted run has stored.
-        claims = {self.store(random).folder.name: [text.key.hex() for text in own] for random, own in wanted.items()}
+        used = {view: source.entries(datasets, view) for view, datasets in views.items()}
+        claims = {
+            source.store(view).folder.name: [entry.key.hex() for entries in by_text.values() for entry in entries]
+            for view, by_text in used.items()
+        }
         with atomic_path(self.private / CLAIMS) as partial:
             partial.write_text(json.dumps(claims))
-        encoded = [self._fill(texts, random) for random, texts in wanted.items()]
+        label = f"Encode {self.corpus}"
+        encoded = [source.fill(datasets, view, bool(self.not_before), label) for view, datasets in views.items()]
 
-        store, folder = self.store(), self._model_folder()
-        about = {
-            "encoder": self.encoder,
-            "revision": folder.name if folder and not self.run.encoder_folder(self.encoder) else "local folder",
-            "digest": self._model_digest(),
-            "layers": store.layout.layers - 1,
-            "hidden_size": store.layout.hidden_size,
-        }
-        write_table(
-            pa.Table.from_pylist([about | store.notes])[: len(datasets)], self.working_file("encoders.parquet", out)
-        )
-        write_table(
-            similarity_table(self.encoder, self.corpus, figure, store), self.working_file("similarities.parquet", out)
-        )
-        control = f", and {encoded[True]:,} with random weights" if encoded[True] else ""
-        return f"encoded {encoded[False]:,} of {len(wanted[False]):,} sentences{control}"
+        revision = "local folder" if self.run.encoder_folder(self.encoder) else source.folder.name
+        about = {"encoder": self.encoder, "revision": revision} | source.description()
+        write_table(pa.Table.from_pylist([about])[: len(plan.datasets)], self.working_file(_ABOUT, out))
+        similarities = similarity_table(self.encoder, self.corpus, figure, source.store())
+        write_table(similarities, self.working_file("similarities.parquet", out))
+        controls = f", and {sum(encoded[1:]):,} for controls" if any(encoded[1:]) else ""
+        return f"encoded {encoded[0]:,} of {len(used[TRAINED]):,} sentences{controls}"
 
-    def _fill(self, texts: list[Text], random_weights: bool) -> int:
-        store, folder = self.store(random_weights), self._model_folder()
-        texts = texts if self.not_before else store.missing(texts)
-        if texts:
-            from probing.hardware.device import reserve_device
-            from probing.models.encoder import Encoder
-            from probing.models.fill import encode
-
-            assert folder
-            with reserve_device(self.run.device) as device:
-                label = f"Encode {self.corpus}{' with random weights' * random_weights}"
-                encode(Encoder(folder, device, self.run.study.pooling, random_weights), texts, store, label)
-        return len(texts)
+    def _source(self, precision: str | None = None) -> Source:
+        settings = self.run.study.model_copy(update={"precision": precision or self.run.study.precision})
+        encoder = self._model_folder() or self.encoder
+        return Source(encoder, settings, self.run.workspace / VECTORS, self.run.device, self.run.digests.of)
 
     def _model_folder(self) -> Path | None:
         return self.run.encoder_folder(self.encoder) or model_files.cached_snapshot(self.encoder)
 
-    def _model_digest(self) -> str:
-        return fingerprint({path.name: self.run.digests.of(path) for path in self.sources().values()})
-
-    def _figure_sentence(self, datasets: dict[str, "Dataset"]) -> dict[str, Text]:
+    def _figure_sentence(self, datasets: Mapping[str, "Dataset"]) -> dict[str, Text]:
         """The sentence that the study names, or else a probed one of a size that draws well."""
-        from semlink.parquet import read_table
-
         name = self.options.figure_sentence
         if name is None:
-            probed = next((own.sentences() for own in datasets.values() if own.sides), [])
-            fitting = [item for item in probed if item[1].rows <= _MOST_FIGURE_WORDS]
-            return dict(sorted(fitting, key=lambda item: abs(item[1].rows - _IDEAL_FIGURE_WORDS))[:1])
-        path = self.run.folder / "corpora" / self.corpus / "tokens.parquet"
-        tokens = read_table(path, ["split", "sentence_id", "form"]).to_pandas().query("sentence_id == @name")
-        words = tuple(tokens["form"][tokens["split"] == tokens["split"].min()])
-        if not 0 < len(words) <= _MOST_FIGURE_WORDS:
-            problem = f"the sentence has over {_MOST_FIGURE_WORDS} words" if words else f"there is no sentence {name}"
-            raise self.run.file.error(
-                ["corpora", self.corpus, "figure_sentence"], problem, f"Pick another id from {path}."
+            probed = next((dataset.sentences() for dataset in datasets.values() if dataset.sides), [])
+            fitting = [item for item in probed if len(item[1].words) <= _MOST_FIGURE_WORDS]
+            return dict(sorted(fitting, key=lambda item: abs(len(item[1].words) - _IDEAL_FIGURE_WORDS))[:1])
+        probed = [item for dataset in datasets.values() for item in dataset.sentences() if item[1].second is None]
+        text = next((text for sentence_id, text in probed if sentence_id == name), None) or self._unprobed(name)
+        if not 0 < len(text.words) <= _MOST_FIGURE_WORDS:
+            problem = (
+                f"the sentence has over {_MOST_FIGURE_WORDS} words" if text.words else f"there is no sentence {name}"
             )
-        return {name: Text(words)}
+            remedy = f"Pick another `sentence_id` from a table in {self.run.folder / 'datasets' / self.corpus}."
+            raise self.run.file.error(["corpora", self.corpus, "figure_sentence"], problem, remedy)
+        return {name: text}
+
+    def _unprobed(self, sentence_id: str) -> Text:
+        """A sentence of the treebank, if there is one. It has no words if it is not found."""
+        from semlink.parquet import read_table
+
+        path = self.run.folder / "corpora" / self.corpus / "tokens.parquet"
+        if not path.exists():
+            return Text(())
+        tokens = read_table(path, ["split", "sentence_id", "form"]).to_pandas()
+        tokens = tokens[tokens["sentence_id"] == sentence_id]
+        return Text(tuple(tokens["form"][tokens["split"] == tokens["split"].min()]))

@@ -76,3 +76,9 @@ def free_memory(device: torch.device) -> int:
         return torch.mps.recommended_max_memory() - torch.mps.current_allocated_memory()
     torch.cuda.empty_cache()  # what torch keeps for reuse is free too
     return torch.cuda.mem_get_info(device)[0]
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """Only CUDA has a class of its own for it."""
+    signs = ("out of memory", "can't allocate memory", "cannot allocate memory", "invalid buffer size")
+    return isinstance(error, MemoryError | torch.OutOfMemoryError) or any(sign in str(error).lower() for sign in signs)

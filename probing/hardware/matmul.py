@@ -43,3 +43,10 @@ def frozen_linear(weight: Tensor, bias: Tensor | None, usual_rows: int) -> Calla
     """`x @ weight.T + bias`, with the weight laid out once in the order that the kernel reads."""
     packed = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), usual_rows)
     return lambda inputs: _linear(inputs, packed, bias)
+
+
+def speed_up_linear_layers(model: torch.nn.Module) -> None:
+    for module in model.modules():
+        if type(module).__name__ in ("Linear", "Conv1D"):
+            weight = module.weight.T if type(module).__name__ == "Conv1D" else module.weight
+            module.forward = frozen_linear(weight, module.bias, 512)

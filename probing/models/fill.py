@@ -1,60 +1,57 @@
-"""Filling a store: each text once, in batches of similar length, saved as it goes."""
+"""Filling a store: each text once, saved as it goes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
+import torch
+from torch import Tensor
 
 from probing.models.encoder import Encoder
-from probing.models.pieces import Window
-from probing.models.store import Store
+from probing.models.needs import Entry, extents_of
+from probing.models.store import RowLayout, Store
 from probing.models.text import Text
-from semlink.io.progress import progress
 
 _SAVE_EVERY_BYTES = 64 << 20  # about what an interrupted run encodes again
+_LARGEST_STORED_EXPONENT = 15  # float16 ends just below 2 ** 16
 
-_Split = tuple[Text, list[Window]]
 
-
-def encode(encoder: Encoder, texts: Iterable[Text], store: Store, label: str = "Encoding") -> None:
-    """Encode all of `texts`. Pass `store.missing(texts)` to skip what is there."""
-    texts = list(dict.fromkeys(texts))
-    store.require_space(sum(text.rows for text in store.missing(texts)), encoder.layout)
-    # Longest first, so that a lack of memory shows at once.
-    split = sorted(((text, encoder.splitter.windows(text)) for text in texts), key=lambda item: -len(item[1][0].pieces))
-    total = sum(len(window.pieces) for _, windows in split for window in windows)
-    unsaved: dict[Text, np.ndarray] = {}
+def fill(
+    encoder: Encoder, entries: Mapping[Text, list[Entry]], store: Store, twice: bool, label: str, notes: dict[str, Any]
+) -> None:
+    layout = RowLayout(encoder.facts.layers, encoder.facts.hidden_size)
+    wanted = {text: [extent for entry in parts for extent in extents_of(entry)] for text, parts in entries.items()}
+    new = (entry for parts in entries.values() for entry in parts if entry.key not in store.entries)
+    store.require_space(sum(len(extents_of(entry)) for entry in new), layout)
+    unsaved: dict[Entry, np.ndarray] = {}
+    unsaved_bytes, left = 0, len(wanted)
     saving: Future[None] | None = None
-    with ThreadPoolExecutor(1) as writer, progress(label, total, "piece") as bar:
-        for batch in _batches(split, encoder):
-            starts = [0, *accumulate(text.rows for text, _ in batch)]
-            windows = [window for _, own in batch for window in own]
-            first_rows = [start for start, (_, own) in zip(starts[:-1], batch, strict=True) for _ in own]
-            rows = encoder.encode(windows, first_rows, starts[-1])
-            unsaved.update(zip((text for text, _ in batch), np.split(rows, starts[1:-1]), strict=True))
-            bar.update(sum(len(window.pieces) for window in windows))
-            if batch[-1] is split[-1] or sum(part.nbytes for part in unsaved.values()) >= _SAVE_EVERY_BYTES:
+    with ThreadPoolExecutor(1) as writer:
+        for batch in encoder.read(wanted, twice, label):
+            rows = packed(batch.vectors, layout)
+            parts = [entry for text in batch.texts for entry in entries[text]]
+            ends = list(accumulate(len(extents_of(entry)) for entry in parts))
+            unsaved.update(zip(parts, np.split(rows, ends[:-1]), strict=True))
+            unsaved_bytes, left = unsaved_bytes + rows.nbytes, left - len(batch.texts)
+            if not left or unsaved_bytes >= _SAVE_EVERY_BYTES:
                 if saving:
                     saving.result()
-                saving = writer.submit(
-                    store.write, encoder.layout, unsaved, pooling=encoder.pooling, device=encoder.device.type
-                )
-                unsaved = {}
+                saving = writer.submit(store.write, layout, unsaved, **notes)
+                unsaved, unsaved_bytes = {}, 0
         if saving:
             saving.result()
 
 
-def _batches(longest_first: list[_Split], encoder: Encoder) -> Iterator[list[_Split]]:
-    batch: list[_Split] = []
-    count = 0
-    for item in longest_first:
-        windows = item[1]
-        # The budget is read each time because the encoder lowers it when memory runs out.
-        if batch and (count + len(windows)) * len(batch[0][1][0].pieces) > encoder.token_budget:
-            yield batch
-            batch, count = [], 0
-        batch.append(item)
-        count += len(windows)
-    if batch:
-        yield batch
+def packed(vectors: Tensor, layout: RowLayout) -> np.ndarray:
+    """Rows of a store, from vectors by layer, row and dimension."""
+    largest = torch.maximum(vectors.amax(2), -vectors.amin(2)).cpu()
+    exponents = (torch.frexp(largest).exponent - _LARGEST_STORED_EXPONENT).clamp(min=0).to(vectors.device)
+    if exponents.any():
+        vectors = vectors * torch.exp2(-exponents.float())[:, :, None]
+    stored = vectors.new_empty(vectors.shape[1], layout.width, dtype=torch.float16)
+    stored[:, layout.values].unflatten(1, (layout.layers, -1)).copy_(vectors.transpose(0, 1))
+    stored[:, layout.values.stop :] = 0
+    stored[:, layout.exponents] = exponents.T
+    return stored.cpu().numpy()

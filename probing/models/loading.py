@@ -16,7 +16,6 @@ _REMEDY = (
     "Name a hub model that this machine can reach, or a folder that holds `save_pretrained` of a model and of its "
     "tokenizer. Models that need their own code are not run."
 )
-_RANDOM_WEIGHTS_SEED = 0
 
 
 @contextmanager
@@ -35,15 +34,17 @@ def _loading(source: Path | str) -> Iterator[None]:
         transformers.logging.enable_progress_bar()
 
 
-def load_model(source: Path | str, *, random_weights: bool = False, revision: str = "main") -> Any:
-    """The frozen model in float32; of an encoder-decoder, the encoder."""
+def load_model(
+    source: Path | str, precision: str = "float32", random_seed: int | None = None, revision: str = "main"
+) -> Any:
+    """The frozen model; of an encoder-decoder, the encoder."""
     with _loading(source):
         config = AutoConfig.from_pretrained(source, revision=revision, trust_remote_code=False)
         auto: Any = AutoModelForTextEncoding if type(config) in MODEL_FOR_TEXT_ENCODING_MAPPING else AutoModel
-        options = {"dtype": torch.float32, "trust_remote_code": False}
-        if random_weights:
+        options = {"dtype": getattr(torch, precision), "trust_remote_code": False}
+        if random_seed is not None:
             with torch.random.fork_rng(devices=[]):
-                torch.default_generator.manual_seed(_RANDOM_WEIGHTS_SEED)
+                torch.default_generator.manual_seed(random_seed)
                 model = auto.from_config(config, **options)
         else:
             model, report = auto.from_pretrained(source, revision=revision, output_loading_info=True, **options)

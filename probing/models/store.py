@@ -1,20 +1,22 @@
 """One encoder's vectors on disk: a file that only grows, and an index that is replaced whole after each write.
 
-A row holds a word's layers in float16, and then one exponent per layer. A layer's true value is
-`stored * 2 ** exponent`, so activations past float16's range are kept too.
+An entry is a whole sentence, with a row for each word, or one row for a word, a span or a text's summary.
+A row holds its layers in float16, and then one exponent per layer. A layer's true value is `stored * 2 ** exponent`,
+so activations past float16's range are kept too.
 """
 
 import json
 import os
 import shutil
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from filelock import FileLock
 
-from probing.models.text import KEY_BYTES, Text
+from probing.models.text import KEY_BYTES, Part, Text
 from semlink.io.atomic import PARTIAL_SUFFIX, atomic_path
 from semlink.io.errors import InputError
 
@@ -49,37 +51,44 @@ class Store:
     """A view of the folder as it was when last opened or written. Any number of processes may share the folder."""
 
     layout: RowLayout
-    notes: dict[str, str]  # how the vectors were made
-    entries: dict[bytes, tuple[int, int]]  # each text's first row and number of rows
+    notes: dict[str, Any]  # how the vectors were made
+    entries: dict[bytes, tuple[int, int]]  # each entry's first row and number of rows
     _end: int  # the first row past them all
     _generation: int  # names the data file
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._read_index()
+        self.refresh()
 
     @staticmethod
     def all_in(parent: Path) -> list["Store"]:
         return [Store(index.parent) for index in sorted(parent.glob(f"*/{_INDEX}"))]
 
-    def missing(self, texts: Iterable[Text]) -> list[Text]:
-        return [text for text in dict.fromkeys(texts) if text.key not in self.entries]
-
-    def starts(self, texts: Sequence[Text]) -> np.ndarray:
-        """Each text's first row."""
+    def locate(self, texts: Sequence[Text], numbers: np.ndarray, firsts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """The row of each extent, given the number of its text in `texts`, its first word and its end."""
+        keys = [text.key for text in texts]
+        wholes = np.array([self.entries.get(key, (-1,))[0] for key in keys], np.int64)[numbers]
+        rows = wholes + firsts
+        apart = np.flatnonzero((wholes < 0) | (ends - firsts != 1))
+        parts = zip(*(column[apart].tolist() for column in (numbers, firsts, ends)), strict=True)
         try:
-            return np.array([self.entries[text.key][0] for text in texts], dtype=np.int64)
+            rows[apart] = [self.entries[Part(keys[number], (first, end)).key][0] for number, first, end in parts]
         except KeyError:
             raise InputError("some vectors are missing", "Run Encode again.", self.folder) from None
+        return rows
 
     def rows(self) -> np.ndarray:
         return np.memmap(self._data, np.float16, "r", shape=(self._end, self.layout.width))
 
     def vectors(self, text: Text) -> np.ndarray:
         """Float32, by word, layer and dimension."""
-        start = self.starts([text])[0]
-        rows = self.rows()[start : start + text.rows].astype(np.float32)
-        values = rows[:, self.layout.values].reshape(text.rows, self.layout.layers, -1)
+        words = np.arange(len(text.words))
+        return self.vectors_at(self.locate([text], np.zeros_like(words), words, words + 1))
+
+    def vectors_at(self, numbers: np.ndarray) -> np.ndarray:
+        """Float32, by row, layer and dimension."""
+        rows = self.rows()[numbers].astype(np.float32)
+        values = rows[:, self.layout.values].reshape(len(rows), self.layout.layers, -1)
         return values * np.exp2(rows[:, self.layout.exponents, None])
 
     def require_space(self, rows: int, layout: RowLayout) -> None:
@@ -92,43 +101,43 @@ class Store:
                 self.folder,
             )
 
-    def write(self, layout: RowLayout, rows: Mapping[Text, np.ndarray], **notes: str) -> None:
-        """Keep each text's rows. A text that is stored already is written over."""
+    def write(self, layout: RowLayout, rows: Mapping[Text | Part, np.ndarray], **notes: Any) -> None:
+        """Keep each entry's rows. One that is stored already is written over."""
         with self._lock():
-            self._read_index()
+            self.refresh()
             self.layout, self.notes = layout, notes
             self._write_index()  # entries of rows that were lost must go before other rows take their place
             self._data.touch()
             with self._data.open("r+b") as file:
                 file.truncate(self._end * layout.row_bytes)  # whatever an interrupted write left
-                for text, own in rows.items():
-                    start, _ = self.entries.setdefault(text.key, (self._end, text.rows))
-                    self._end = max(self._end, start + text.rows)
+                for entry, values in rows.items():
+                    start, _ = self.entries.setdefault(entry.key, (self._end, len(values)))
+                    self._end = max(self._end, start + len(values))
                     file.seek(start * layout.row_bytes)
-                    file.write(own.data)
+                    file.write(values.data)
                 file.flush()
                 os.fsync(file.fileno())  # the index must never promise rows that a power cut can lose
             self._write_index()
 
     def keep_only(self, keys: Collection[bytes]) -> int:
-        """Drop every other text and return the bytes freed."""
+        """Drop every other entry and return the bytes freed."""
         with self._lock():
-            self._read_index()
+            self.refresh()
             before = self.size
             kept = {key: entry for key, entry in self.entries.items() if key in keys}
             if kept and len(kept) < len(self.entries):
                 self._copy_to_next_generation(kept)
             if not kept:
                 (self.folder / _INDEX).unlink()
-            for path in self._own_files():
+            for path in self._files():
                 if path != self.folder / _INDEX and not (kept and path == self._data):
                     path.unlink()
-            self._read_index()
+            self.refresh()
             return before - self.size
 
     @property
     def size(self) -> int:
-        return sum(path.stat().st_size for path in self._own_files())
+        return sum(path.stat().st_size for path in self._files())
 
     def _copy_to_next_generation(self, kept: dict[bytes, tuple[int, int]]) -> None:
         self.require_space(sum(count for _, count in kept.values()), self.layout)
@@ -144,7 +153,7 @@ class Store:
             os.fsync(file.fileno())
         self._write_index()
 
-    def _own_files(self) -> list[Path]:
+    def _files(self) -> list[Path]:
         patterns = (_INDEX, "roleprobe-vectors-*.f16", f".*{PARTIAL_SUFFIX}")
         return [path for pattern in patterns for path in self.folder.glob(pattern)]
 
@@ -156,7 +165,7 @@ class Store:
         self.folder.mkdir(parents=True, exist_ok=True)
         return FileLock(self.folder / ".lock")
 
-    def _read_index(self) -> None:
+    def refresh(self) -> None:
         """What a damaged index or a shortened data file no longer vouches for counts as never stored."""
         self.layout, self._generation, self.notes, self.entries = RowLayout(0, 0), 0, {}, {}
         try:

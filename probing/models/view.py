@@ -10,8 +10,15 @@ class View(NamedTuple):
     twice: bool = False  # the text is given twice, and the second copy is read
 
 
+TRAINED = View()
+
+
 class ModelFacts(NamedTuple):
     layers: int  # the embeddings included
     hidden_size: int
     parameters: int
     causal: bool
+
+    def pooling(self, setting: str) -> str:
+        """In a causal model, a word's first piece has not seen the rest of the word."""
+        return setting if setting != "auto" else "last" if self.causal else "first"
