@@ -1,6 +1,8 @@
 """A comparison: several labellings of the same items, and the words and colours that people know them by."""
 
+from collections.abc import Mapping
 from itertools import combinations
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -53,3 +55,17 @@ BUILT_IN_COMPARISONS = {
     "roles": _of_formalisms("role", "argument"),
     "spans": _of_formalisms("span", "argument span", ["majority", "shuffled-lexicon", "resampled-verbs"]),
 }
+
+
+def read_comparisons(corpus_folder: Path, declared: Mapping[str, Comparison]) -> dict[str, Comparison]:
+    """Those of `declared` that were paired in a corpus, with the names of their datasets there as `tasks`."""
+    from semlink.parquet import read_table
+
+    paired = read_table(corpus_folder / "comparisons.parquet").to_pylist()
+    found = {}
+    for name, comparison in declared.items():
+        if datasets := {row["task"]: row["dataset"] for row in paired if row["comparison"] == name}:
+            names = {dataset: comparison.name_of(task) for task, dataset in datasets.items()}
+            colours = {datasets[task]: colour for task, colour in comparison.colours.items() if task in datasets}
+            found[name] = comparison.model_copy(update={"tasks": list(names), "names": names, "colours": colours})
+    return found

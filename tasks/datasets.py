@@ -1,151 +1,164 @@
-"""Build the datasets of one corpus, with the reason for each task that it cannot support."""
+"""Build and write the datasets of one corpus, with an account of what they leave out."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from semlink.io.errors import InputError
+from semlink.parquet import write_table
 from semlink.records import Sentence
+from tasks.comparisons import BUILT_IN_COMPARISONS, Comparison
+from tasks.draft import Draft, Place
 from tasks.external import read_dataset
-from tasks.protoroles import RatedSentences
-from tasks.registry import NLI, SPR_TASKS, TASKS, Task, check_name, select, task_names
-from tasks.rows import Passage, Pool, Rows, filter_rows, find_fault, make_rows
+from tasks.pairing import pair
+from tasks.pilot import cut_to_pilot
+from tasks.registry import TASKS, Task, check_name, select
+from tasks.treebank import Skipped, Treebank
+from tasks.verbs import describe_verbs
+
+_TEXT, _COUNT = pa.string(), pa.int64()
+_ACCOUNTS = {
+    "tasks": {"task": _TEXT, "skipped": _TEXT, "rows": _COUNT, "origin": _TEXT, "slices": pa.list_(_TEXT)},
+    "dropped": {"task": _TEXT, "reason": _TEXT, "count": _COUNT},
+    "comparisons": {"comparison": _TEXT, "task": _TEXT, "dataset": _TEXT, "rows": _COUNT, "unpaired": _COUNT},
+}
 
 
 @dataclass(frozen=True)
 class Built:
-    task: str
+    task: str  # TASK, or TASK@COMPARISON where a further comparison pairs other rows of it
+    origin: str  # built-in, plugin or dataset
     table: pa.Table | None
     skipped: str | None = None  # why there is no table
-    dropped: dict[str, int] = field(default_factory=dict)  # rows left out, by reason
+    dropped: Mapping[str, int] = field(default_factory=dict)  # rows left out, by reason
+    slices: Sequence[str] = ()
+    unpaired: Mapping[str, int] = field(default_factory=dict)  # for each comparison that it is in
+    ranks: Mapping[str, int] = field(default_factory=dict)  # its place among the tasks of each
+
+
+@dataclass
+class _Version:
+    """The rows of a task that some comparisons share."""
+
+    draft: Draft
+    unpaired: dict[str, int] = field(default_factory=dict)
 
 
 def build_datasets(
-    sentences: Sequence[Sentence],
+    sentences: Sequence[Sentence] | None = None,
     *,
-    has_roles: bool,
+    has_roles: bool = False,
     ratings: pa.Table | None = None,
     pairs: pa.Table | None = None,
     wanted: Sequence[str] | None = None,
     provisional: bool = True,
-    external: Mapping[str, Path] = {},
+    external: Mapping[str, Any] = {},
+    comparisons: Mapping[str, Comparison] = BUILT_IN_COMPARISONS,
+    slices: Sequence[str] = (),
+    max_sentences: int | None = None,
 ) -> Iterator[Built]:
-    """One result for each wanted task, made when it is asked for.
+    """One result for each wanted task, whose table is made when it is asked for.
 
-    `ratings` comes from `place_ratings` and `pairs` from `read_pairs`. `external` names users' own Parquet files.
+    `external` holds users' datasets by name, as paths or tables. Without `sentences`, they are all there is.
     """
+    treebank = Treebank(sentences, has_roles, provisional, ratings, pairs)
+    names = list(treebank.names)
     for name in external:
-        check_name(name, taken=task_names())
-    corpus = _ProbedCorpus(sentences, has_roles, provisional)
-    rated = None if ratings is None else RatedSentences(ratings, sentences)
-    for name in select([*task_names(), *external], wanted):
-        if name in TASKS:
-            yield corpus.build(name, TASKS[name])
-        elif name in SPR_TASKS:
-            yield _build_property(name, rated)
-        elif name == NLI:
-            yield _build_nli(pairs)
+        check_name(name, taken=names)
+        names.append(name)
+    drafts: dict[str, Draft | Skipped] = {}
+    for name in select(names, wanted):
+        if name not in external:
+            drafts[name] = treebank.draft(name)
         else:
-            yield _finish(name, *read_dataset(external[name]))
+            drafts[name] = Draft.of(*read_dataset(external[name]), place=Place(name))
+    usable = {name: draft for name, draft in drafts.items() if isinstance(draft, Draft) and not draft.obstacle()}
+    versions = _pair_all(usable, comparisons, max_sentences)
+    for name, draft in drafts.items():
+        origin = "dataset" if name in external else "plugin" if name in TASKS.added else "built-in"
+        if not isinstance(draft, Draft):
+            yield Built(name, origin, None, draft)
+            continue
+        task = treebank.tasks.get(name)
+        for number, version in enumerate(versions.get(name) or [_Version(*cut_to_pilot([draft], max_sentences))]):
+            dataset = f"{name}@{next(iter(version.unpaired))}" if number else name
+            ranks = {comparison: comparisons[comparison].tasks.index(name) for comparison in version.unpaired}
+            kept = version.draft
+            if obstacle := kept.obstacle():
+                _refuse_if_needed(name, version, obstacle)
+                yield Built(dataset, origin, None, obstacle, kept.dropped)
+            else:
+                table = _table(kept, task)
+                by = _columns_named(table, [*(task.slices if task else ()), *slices])
+                yield Built(dataset, origin, table, None, kept.dropped, by, version.unpaired, ranks)
 
 
-class _ProbedCorpus:
-    """The sentences that the word and role tasks share."""
+def write_datasets(datasets: Iterable[Built], folder: Path, corpus: str) -> dict[str, Path]:
+    """Write datasets/CORPUS/ and, in corpora/CORPUS/, the account of them. Returns each dataset's file."""
+    paths = {}
+    accounts: dict[str, list[tuple]] = {name: [] for name in _ACCOUNTS}
+    members = []
+    for built in datasets:
+        rows = len(built.table or ())
+        if built.table is not None:
+            paths[built.task] = folder / "datasets" / corpus / f"{built.task}.parquet"
+            write_table(built.table, paths[built.task])
+        accounts["tasks"].append((built.task, built.skipped, rows, built.origin, built.slices))
+        accounts["dropped"] += [(built.task, reason, count) for reason, count in built.dropped.items()]
+        task = built.task.partition("@")[0]
+        members += [(built.ranks[name], (name, task, built.task, rows, n)) for name, n in built.unpaired.items()]
 
-    def __init__(self, sentences: Sequence[Sentence], has_roles: bool, provisional: bool) -> None:
-        self.has_roles = has_roles
-        self.whole, self.for_roles = [], []
-        for sentence in sentences:
-            probed = [p for p in sentence.predicates if p.is_probed(has_roles=has_roles, provisional=provisional)]
-            if probed or not has_roles:
-                self.whole.append(sentence)
-                self.for_roles.append(replace(sentence, predicates=probed))
-        self.pool = Pool([Passage(s.split, s.id, s.words, s.gold.lemmas) for s in self.whole])
-
-    def build(self, name: str, task: Task) -> Built:
-        if task.formalism not in (None, "pb") and not self.has_roles:
-            return Built(name, None, 'the corpus has PropBank roles only (roles = "none")')
-        if not self.whole:
-            reason = 'no verb has its roles in all three formalisms (roles = "none" probes every sentence)'
-            return Built(name, None, reason)
-        if task.formalism and not any(sentence.predicates for sentence in self.for_roles):
-            return Built(name, None, "the corpus has no verb predicate with a numbered argument")
-        rows = self._collect(name, task)
-        if fault := find_fault(self.pool, rows):
-            sentence = self.whole[rows.passage[fault[0]].as_py()]
-            raise InputError(f"in the task {name!r}, on {sentence.id!r}, {fault[1]}", "Correct the task's function.")
-        return _finish(name, self.pool, rows, max_labels=task.max_labels)
-
-    def _collect(self, name: str, task: Task) -> Rows:
-        passages: list[int] = []
-        columns: list[list] = [[], [], [], []]
-        try:
-            for number, sentence in enumerate(self.for_roles if task.formalism else self.whole):
-                if examples := list(task.examples(sentence)):
-                    passages += [number] * len(examples)
-                    for column, values in zip(columns, zip(*examples, strict=True), strict=True):
-                        column += values
-            src, labels, tgt, provisional = columns
-            kind, arrow = (float, pa.float64()) if task.regression else (str, pa.string())
-            label = pa.array([None if label is None else kind(label) for label in labels], arrow)
-            return make_rows(passages, src, tgt, label, provisional)
-        except (TypeError, ValueError, OverflowError) as error:
-            remedy = "Yield Example(src, label) or Example(src, label, tgt), with a number as a regression's label."
-            raise InputError(f"the task {name!r} failed to give examples ({error})", remedy) from error
+    accounts["comparisons"] = [row for _, row in sorted(members, key=lambda member: (member[1][0], member[0]))]
+    for name, kinds in _ACCOUNTS.items():
+        table = pa.Table.from_pylist([dict(zip(kinds, row, strict=True)) for row in accounts[name]], pa.schema(kinds))
+        write_table(table, folder / "corpora" / corpus / f"{name}.parquet")
+    return paths
 
 
-def _build_property(name: str, rated: RatedSentences | None) -> Built:
-    if rated is None:
-        return Built(name, None, "the corpus has no proto-role ratings (the key `spr`)")
-    rows, unplaced = rated.rows(SPR_TASKS[name])
-    if not len(rows.label) and not unplaced:
-        return Built(name, None, f"the ratings do not include the property {SPR_TASKS[name]}")
-    if not len(rows.label):
-        return Built(name, None, "no rating falls on the corpus (SPR1 needs its `source_ids`)", dict(unplaced))
-    return _finish(name, rated.pool, rows, dropped=unplaced)
+def _pair_all(
+    drafts: Mapping[str, Draft], comparisons: Mapping[str, Comparison], max_sentences: int | None
+) -> dict[str, list[_Version]]:
+    versions: dict[str, list[_Version]] = {}
+    for name, comparison in comparisons.items():
+        present = {task: drafts[task] for task in comparison.tasks if task in drafts}
+        if comparison.reference not in present or len(present) < 2:
+            continue
+        paired = pair(name, present)
+        for task, draft in zip(present, cut_to_pilot(paired, max_sentences), strict=True):
+            known = versions.setdefault(task, [])
+            version = next((version for version in known if _are_alike(version.draft, draft)), None)
+            if version is None:
+                known.append(version := _Version(draft))
+            version.unpaired[name] = len(present[task].rows) - len(paired[0].rows)
+    return versions
 
 
-def _build_nli(pairs: pa.Table | None) -> Built:
-    if pairs is None:
-        return Built(NLI, None, "the corpus has no sentence pairs (the key `nli`)")
-    labelled = pairs.filter(pairs["label"].is_valid())
-    passages = []
-    for pair in labelled.to_pylist():
-        words = pair["premise"].split(" ")
-        passages.append(Passage(pair["split"], pair["sentence_id"], words, words, pair["hypothesis"]))
-    nowhere = [None] * len(passages)
-    rows = make_rows(range(len(passages)), nowhere, nowhere, labelled["label"].combine_chunks())
-    dropped = {"no label": len(pairs) - len(labelled)}
-    return _finish(NLI, Pool(passages), rows, dropped=dropped, needs=("train",))
+def _are_alike(one: Draft, other: Draft) -> bool:
+    same_rows = np.array_equal(one.numbers, other.numbers) and one.rows["passage"].equals(other.rows["passage"])
+    return same_rows and one.pool.splits.equals(other.pool.splits)
 
 
-def _finish(
-    name: str,
-    pool: Pool,
-    rows: Rows,
-    *,
-    max_labels: int | None = None,
-    dropped: Mapping[str, int] = {},
-    needs: Sequence[str] = ("train", "dev"),
-) -> Built:
-    """Leave out the rows without a usable label, and see whether a probe could learn from the rest."""
-    counts = Counter(dropped)
-    counts["no label"] += rows.label.null_count
-    rows = filter_rows(rows, rows.label.is_valid())
-    training = rows.label.filter(pc.equal(pool.splits.take(rows.passage), "train"))
-    frequencies = [(-item["counts"], item["values"]) for item in pc.value_counts(training).to_pylist()]
-    if max_labels is not None:
-        frequencies = sorted(frequencies)[:max_labels]
-        keep = pc.is_in(rows.label, pa.array([label for _, label in frequencies], rows.label.type))
-        counts[f"outside the {max_labels} commonest training labels"] = keep.false_count
-        rows = filter_rows(rows, keep)
-    splits = pc.unique(pool.splits.take(rows.passage)).to_pylist()
-    if empty := [split for split in needs if split not in splits]:
-        return Built(name, None, f"the {empty[0]} split has no example", dict(+counts))
-    if len(frequencies) == 1:
-        return Built(name, None, "the train split has only one label", dict(+counts))
-    return Built(name, pool.table(rows), None, dict(+counts))
+def _refuse_if_needed(task: str, version: _Version, obstacle: str) -> None:
+    """A built-in task that a corpus cannot support is skipped, but not what the user brought or compares."""
+    draft = version.draft
+    if draft.place or version.unpaired:
+        left_out = "".join(f"; {count:,} rows are left out: {reason}" for reason, count in draft.dropped.items())
+        remedy = "A probe needs a train split with two labels or more, and a dev split. Give it more sentences."
+        raise InputError(f"{task} cannot be probed: {obstacle}{left_out}", remedy, draft.place and draft.place.name)
+
+
+def _table(draft: Draft, task: Task | None) -> pa.Table:
+    table = draft.pool.table(draft.rows)
+    # A further column without a value has no type of its own.
+    table = table.cast(pa.schema(f.with_type(_TEXT) if pa.types.is_null(f.type) else f for f in table.schema))
+    return describe_verbs(table) if task and task.formalism else table
+
+
+def _columns_named(table: pa.Table, names: Iterable[str]) -> list[str]:
+    """Those that hold a value, in whatever letter case they are asked for."""
+    filled = {name.lower(): name for name in table.column_names if table[name].null_count < len(table)}
+    return list(dict.fromkeys(filled[name.lower()] for name in names if name.lower() in filled))

@@ -10,15 +10,16 @@ from semlink.io.errors import InputError
 from semlink.parquet import read_table
 from semlink.readers.checks import MAX_SENTENCE_WORDS, TOO_LONG
 from semlink.records import SPLITS
-from tasks.rows import Passage, Pool, Rows, find_fault, make_rows
+from tasks.rows import COLUMNS, Passage, Pool, find_fault, make_rows
 
 _REQUIRED = ("split", "sentence_id", "text", "src", "label")
 _REMEDY = "`text` is the words joined by single spaces, and `src` and `tgt` are positions among them, counted from 0."
 
 
-def read_dataset(path: Path) -> tuple[Pool, Rows]:
+def read_dataset(path: Any) -> tuple[Pool, pa.Table]:
     """Labels of a floating-point type make a regression, and any others are classes."""
-    table = read_table(path)
+    table = read_table(path) if isinstance(path, Path) else pa.table(path)
+    path = path if isinstance(path, Path) else None
     if missing := [name for name in _REQUIRED if table.schema.names.count(name) != 1]:
         remedy = f"A dataset has the columns {', '.join(_REQUIRED)}, and `tgt` if it is about two words."
         raise InputError(f"it needs one column named {missing[0]!r}", remedy, path)
@@ -27,12 +28,22 @@ def read_dataset(path: Path) -> tuple[Pool, Rows]:
     pool = Pool(passages)
     label = source.column("label", pa.float64() if pa.types.is_floating(table["label"].type) else pa.string())
     src, tgt = (source.values(side, pa.int32()) for side in ("src", "tgt"))
-    rows = make_rows(numbers, src, tgt, label.combine_chunks(), source.values("provisional", pa.bool_(), False))
+    rows = make_rows(
+        numbers,
+        label,
+        {
+            "src": src,
+            "tgt": tgt,
+            "provisional": source.values("provisional", pa.bool_(), False),
+            "key": source.values("key", pa.string()),
+        }
+        | {name: table[name] for name in table.schema.names if name not in COLUMNS},
+    )
     for row, number in enumerate(numbers):
         if passages[number].text_b and (src[row], tgt[row]) != (None, None):
             remedy = "Leave out `text_b` to probe words, or leave `src` and `tgt` empty to probe the pair."
             raise source.error(row, "a pair of sentences has one vector, so it has no word positions", remedy)
-    if fault := find_fault(pool, rows, are_pairs=all(passage.text_b for passage in passages)):
+    if fault := find_fault(pool, rows):
         raise source.error(*fault)
     for side, positions in (("src", src), ("tgt", tgt)):
         for row, word in enumerate(source.values(f"{side}_word", pa.string())):
@@ -72,7 +83,7 @@ class _Source:
                 words = self._words(row, split, name, text, given_words[row].as_py())
                 known[split, name] = len(passages), text, text_b
                 lemmas.append(list(words))  # a word stands for its lemma unless a row gives one
-                passages.append(Passage(split, name, words, lemmas[-1], (text_b or "").strip() or None))
+                passages.append(Passage(split, name, words, lemmas[-1], None, (text_b or "").strip() or None))
             if known[split, name][1:] != (text, text_b):
                 raise self.error(row, f"{name!r} has another text than before", "Give each sentence its own id.")
             numbers.append(known[split, name][0])

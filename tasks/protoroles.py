@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from semlink.align.place_ratings import PLACED
 from semlink.corpus.tables import to_list
 from semlink.records import SPLITS, Sentence
-from tasks.rows import Passage, Pool, Rows, make_rows
+from tasks.rows import Passage, Pool, make_rows
 
 
 class RatedSentences:
@@ -32,7 +32,7 @@ class RatedSentences:
                 passages.append(Passage(key[0], key[2], words, words))
             else:
                 sentence = sentences[numbers[key[1:]]]
-                passages.append(Passage(key[0], sentence.id, sentence.words, sentence.gold.lemmas))
+                passages.append(Passage(key[0], sentence.id, sentence.words, sentence.gold.lemmas, sentence.spaces))
         self.pool = Pool(passages)
         places = {key: number for number, key in enumerate(ordered)}
         self.placed = (
@@ -41,9 +41,9 @@ class RatedSentences:
             .sort_by([(name, "ascending") for name in ("passage", "predicate", "position")])
         )
 
-    def rows(self, name: str) -> tuple[Rows, dict[str, int]]:
+    def rows(self, name: str) -> tuple[pa.Table, dict[str, int]]:
         """One property's rows, and the number of its ratings that were not placed, by status."""
-        own = self.placed.filter(pc.field("property") == name)
-        passage, src, tgt = (to_list(own[column]) for column in ("passage", "predicate", "position"))
+        rated = self.placed.filter(pc.field("property") == name)
+        passage, src, tgt = (to_list(rated[column]) for column in ("passage", "predicate", "position"))
         unplaced = Counter(to_list(self.unplaced.filter(pc.field("property") == name)["status"]))
-        return make_rows(passage, src, tgt, own["value"].combine_chunks()), unplaced
+        return make_rows(passage, rated["value"], {"src": src, "tgt": tgt}), unplaced

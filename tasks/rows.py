@@ -1,14 +1,22 @@
 """The dataset table: rows that can be read by themselves, made from a pool of sentences and positions in them."""
 
+import hashlib
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+SIDES = ("src", "tgt")
+SPAN_COLUMNS = ("src_start", "src_end", "tgt_start", "tgt_end")
+COLUMNS = (
+    "split", "sentence_id", "text", "src", "tgt", "src_word", "tgt_word", "label", "src_lemma", "tgt_lemma",
+    "provisional", "words", "text_b", "pool_index", "pool_size", "key", *SPAN_COLUMNS, "spaces",
+)  # fmt: skip
+_OF_AN_EXAMPLE = {**dict.fromkeys((*SIDES, *SPAN_COLUMNS), pa.int32()), "provisional": pa.bool_(), "key": pa.string()}
 
 
 class Passage(NamedTuple):
@@ -18,18 +26,13 @@ class Passage(NamedTuple):
     id: str
     words: Sequence[str]
     lemmas: Sequence[str]
+    spaces: Sequence[bool] | None = None
     text_b: str | None = None
 
-
-@dataclass(frozen=True)
-class Rows:
-    """One value for each example in each array."""
-
-    passage: pa.Array
-    src: pa.Array
-    tgt: pa.Array
-    label: pa.Array
-    provisional: pa.Array
+    @property
+    def lot(self) -> bytes:
+        """A random draw that depends on the letters alone, so that it is the same in any file and row order."""
+        return hashlib.blake2b("".join(self.words).casefold().encode(), digest_size=16).digest()
 
 
 class Pool:
@@ -39,24 +42,22 @@ class Pool:
         self.passages = passages
         self.lengths = np.array([len(passage.words) for passage in passages], dtype=np.int64)
         self.splits = pa.array([passage.split for passage in passages], pa.string())
+        self.ids = pa.array([passage.id for passage in passages], pa.string())
 
-    def table(self, rows: Rows) -> pa.Table:
-        own = self._columns.take(rows.passage)
-        starts = pa.array(np.cumsum(self.lengths) - self.lengths).take(rows.passage)
-        src, tgt = (self._tokens.take(pc.add(starts, side)) for side in (rows.src, rows.tgt))
-        columns = {
-            **{name: own[name] for name in ("split", "sentence_id", "text")},
-            "src": rows.src,
-            "tgt": rows.tgt,
-            "src_word": src["word"],
-            "tgt_word": tgt["word"],
-            "label": rows.label,
-            "src_lemma": src["lemma"],
-            "tgt_lemma": tgt["lemma"],
-            "provisional": rows.provisional,
-            **{name: own[name] for name in ("words", "text_b", "pool_index", "pool_size")},
-        }
-        return pa.table(columns)
+    def table(self, rows: pa.Table) -> pa.Table:
+        """The dataset of `rows`, which come from `make_rows`."""
+        sentences = self._columns.take(rows["passage"])
+        columns = {name: part[name] for part in (rows, sentences) for name in part.column_names if name != "passage"}
+        starts = pa.array(np.cumsum(self.lengths) - self.lengths).take(rows["passage"])
+        for side in SIDES:
+            tokens = self._tokens.take(pc.add(starts, rows[side]))
+            columns |= {f"{side}_word": tokens["word"], f"{side}_lemma": tokens["lemma"]}
+        return pa.table({name: columns[name] for name in (*COLUMNS, *columns)})
+
+    @cached_property
+    def drawn_order(self) -> list[int]:
+        """The passages in a random order that repeats."""
+        return sorted(range(len(self.passages)), key=lambda n: (self.passages[n].lot, self.passages[n].id))
 
     @cached_property
     def _columns(self) -> pa.Table:
@@ -70,10 +71,11 @@ class Pool:
         spaced = [p.words if text.count(" ") >= len(p.words) else None for p, text in zip(passages, texts, strict=True)]
         columns = {
             "split": self.splits,
-            "sentence_id": pa.array([passage.id for passage in passages], pa.string()),
+            "sentence_id": self.ids,
             # Each word's row repeats its sentence, so the text is held once. On disk it is a plain string.
             "text": pa.array(texts, pa.string()).dictionary_encode(),
             "words": pa.array(spaced, pa.list_(pa.string())),
+            "spaces": pa.array([passage.spaces for passage in passages], pa.list_(pa.bool_())),
             "text_b": pa.array([passage.text_b for passage in passages], pa.string()),
             "pool_index": pa.array(numbers, pa.int32()),
             "pool_size": pa.array([sizes[passage.split] for passage in passages], pa.int32()),
@@ -87,36 +89,37 @@ class Pool:
         return pa.table({"word": words, "lemma": lemmas})
 
 
-def make_rows(
-    passage: Sequence[int],
-    src: Sequence[int | None],
-    tgt: Sequence[int | None],
-    label: pa.Array,
-    provisional: Sequence[bool] | None = None,
-) -> Rows:
-    flags = pa.array(provisional or [False] * len(passage), pa.bool_())
-    return Rows(pa.array(passage, pa.int32()), pa.array(src, pa.int32()), pa.array(tgt, pa.int32()), label, flags)
+def make_rows(passage: Sequence[int], label: pa.Array | pa.ChunkedArray, columns: Mapping[str, Any] = {}) -> pa.Table:
+    """A row for each example, with its passage's place in the pool. What `columns` does not give is null."""
+    rows = {"passage": pa.array(passage, pa.int32()), "label": label, **columns}
+    for name, kind in _OF_AN_EXAMPLE.items():
+        rows[name] = pa.array(columns[name], kind) if name in columns else pa.nulls(len(label), kind)
+    rows["provisional"] = rows["provisional"].fill_null(False)
+    for side in SIDES:
+        rows[side] = pc.coalesce(rows[side], rows[f"{side}_start"])
+    return pa.table(rows)
 
 
-def filter_rows(rows: Rows, keep: pa.Array) -> Rows:
-    return Rows(**{name: column.filter(keep) for name, column in vars(rows).items()})
-
-
-def find_fault(pool: Pool, rows: Rows, are_pairs: bool = False) -> tuple[int, str] | None:
+def find_fault(pool: Pool, rows: pa.Table) -> tuple[int, str] | None:
     """The first row that a probe could not read, and why. For rows that users' own code or files gave."""
-    lengths = pa.array(pool.lengths).take(rows.passage)
-    faults = {
-        f"`{name}` is not a position in its sentence, counted from 0": pc.or_(
-            pc.less(side, 0), pc.greater_equal(side, lengths)
-        )
-        for name, side in (("src", rows.src), ("tgt", rows.tgt))
-    }
-    if not are_pairs:  # a pair of sentences points at no word
-        faults["`src` is missing"] = rows.src.is_null()
-    if rows.tgt.null_count < len(rows.tgt):
-        faults["`tgt` is missing, though other rows have one"] = rows.tgt.is_null()
-    if pa.types.is_floating(rows.label.type):
-        faults["the label is not a finite number"] = pc.invert(pc.is_finite(rows.label))
+    lengths = pa.array(pool.lengths).take(rows["passage"])
+    faults = {}
+    for side in SIDES:
+        word, start, end = rows[side], rows[f"{side}_start"], rows[f"{side}_end"]
+        faults |= {
+            f"only one of `{side}_start` and `{side}_end` is given": pc.xor(start.is_null(), end.is_null()),
+            f"the `{side}` span is empty, and its end is excluded": pc.greater_equal(start, end),
+            f"the `{side}` span is not in its sentence": pc.or_(pc.less(start, 0), pc.greater(end, lengths)),
+            f"`{side}` is not a position in its sentence, counted from 0": pc.or_(
+                pc.less(word, 0), pc.greater_equal(word, lengths)
+            ),
+            f"`{side}` is outside its span": pc.or_(pc.less(word, start), pc.greater_equal(word, end)),
+        }
+        if word.null_count < len(rows):
+            faults[f"`{side}` is missing, though other rows have one"] = word.is_null()
+    faults["`src` is missing, though there is a `tgt`"] = pc.and_(rows["src"].is_null(), rows["tgt"].is_valid())
+    if pa.types.is_floating(rows["label"].type):
+        faults["the label is not a finite number"] = pc.invert(pc.is_finite(rows["label"]))
     for problem, faulty in faults.items():
         if (row := pc.index(faulty, True).as_py()) >= 0:
             return row, problem

@@ -1,12 +1,16 @@
 """Writing a corpus's probing datasets, and the account of what they leave out."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pipeline.build.job import CorpusJob
 from pipeline.build.run import Run
 from pipeline.study.plugins import foreign_code
-from tasks.registry import BUILT_IN, TASKS
+from tasks.registry import TASKS
+
+if TYPE_CHECKING:
+    from tasks.datasets import Built
 
 
 def built_datasets(run: Run, corpus: str) -> dict[str, Path]:
@@ -20,56 +24,62 @@ def built_datasets(run: Run, corpus: str) -> dict[str, Path]:
 
 class BuildDatasets(CorpusJob):
     stage = "BuildDatasets"
+    version = 2
 
     def settings(self) -> dict[str, Any]:
-        added = {name: [task.regression, task.max_labels] for name, task in TASKS.items() if name not in BUILT_IN}
-        tasks = self.run.task_patterns(self.corpus)
-        return {"tasks": tasks, "provisional": self.options.provisional, "added tasks": added or None}
+        study = self.run.study
+        added = {name: [task.regression, task.max_labels, task.slices] for name, task in TASKS.added.items()}
+        return {
+            "tasks": self.run.task_patterns(self.corpus),
+            "provisional": self.options.provisional,
+            "added tasks": added or None,
+            "datasets": list(self.options.datasets),
+            "comparisons": [[name, comparison.tasks] for name, comparison in study.all_comparisons.items()],
+            "slices": study.slices,
+            "max_sentences": study.max_sentences,
+        }
 
     def sources(self) -> dict[str, Path]:
         external = {f"datasets.{task}": path for task, path in self.options.datasets.items()}
         return external | foreign_code(task.examples for task in TASKS.values())
 
     def build(self, out: Path) -> str:
-        import pyarrow as pa
-
         from semlink.corpus.ledger import build_ledger
         from semlink.corpus.tables import load_corpus
-        from semlink.parquet import read_table, write_table, write_tables
-        from tasks.datasets import build_datasets
+        from semlink.parquet import read_table, write_table
+        from tasks.datasets import build_datasets, write_datasets
 
-        run, options, patterns = self.run, self.options, self.run.task_patterns(self.corpus)
+        run, options, study = self.run, self.options, self.run.study
         folder = run.folder / "corpora" / self.corpus
-        sentences, has_roles = load_corpus(folder), options.role_source != "none"
-        tasks, dropped = [], []
-        for built in build_datasets(
+        sentences = load_corpus(folder) if options.has_treebank else None
+        has_roles = options.role_source != "none"
+        datasets = build_datasets(
             sentences,
             has_roles=has_roles,
             ratings=read_table(folder / "ratings.parquet") if options.spr else None,
             pairs=read_table(run.folder / "parsed" / self.corpus / "pairs.parquet") if options.nli else None,
-            wanted=patterns,
+            wanted=run.task_patterns(self.corpus),
             provisional=options.provisional,
             external=options.datasets,
-        ):
-            if built.table is not None:
-                write_table(built.table, out / "datasets" / self.corpus / f"{built.task}.parquet")
-            elif built.task in (options.datasets if patterns is None else patterns):
-                raise run.file.error(
-                    ["tasks"] if options.tasks is None else ["corpora", self.corpus, "tasks"],
+            comparisons=study.all_comparisons,
+            slices=study.slices,
+            max_sentences=study.max_sentences,
+        )
+        written = write_datasets(self._checked(datasets), out, self.corpus)
+        if sentences is not None:
+            ledger = build_ledger(sentences, has_roles=has_roles, provisional=options.provisional)
+            write_table(ledger, out / "corpora" / self.corpus / "ledger.parquet")
+        skipped = len(read_table(out / "corpora" / self.corpus / "tasks.parquet")) - len(written)
+        reasons = f"; {skipped} skipped, for the reasons in corpora/{self.corpus}/tasks.parquet" if skipped else ""
+        return f"{len(written)} dataset{'' if len(written) == 1 else 's'}{reasons}"
+
+    def _checked(self, datasets: Iterable["Built"]) -> Iterator["Built"]:
+        """A task that the study names, and not through a pattern, may not be skipped."""
+        for built in datasets:
+            if built.skipped and built.task in (self.run.task_patterns(self.corpus) or ()):
+                raise self.run.file.error(
+                    ["tasks"] if self.options.tasks is None else ["corpora", self.corpus, "tasks"],
                     f"corpus {self.corpus} cannot support the task {built.task}: {built.skipped}",
                     f"Take the task out, or give [corpora.{self.corpus}] a `tasks` list of its own.",
                 )
-            tasks.append({"task": built.task, "skipped": built.skipped, "rows": len(built.table or ())})
-            dropped += [
-                {"task": built.task, "reason": reason, "count": count} for reason, count in built.dropped.items()
-            ]
-        text, whole = pa.string(), pa.int64()
-        accounts = {
-            "tasks": pa.Table.from_pylist(tasks, pa.schema({"task": text, "skipped": text, "rows": whole})),
-            "dropped": pa.Table.from_pylist(dropped, pa.schema({"task": text, "reason": text, "count": whole})),
-            "ledger": build_ledger(sentences, has_roles=has_roles, provisional=options.provisional),
-        }
-        write_tables(accounts, out / "corpora" / self.corpus)
-        skipped = sum(task["skipped"] is not None for task in tasks)
-        reasons = f"; {skipped} skipped, for the reasons in corpora/{self.corpus}/tasks.parquet" if skipped else ""
-        return f"{len(tasks) - skipped} datasets{reasons}"
+            yield built

@@ -157,15 +157,15 @@ def test_pairs_need_no_dev_split():
 
 
 @pytest.fixture
-def own_task():
+def plugin_task():
     yield "mine"
-    registry.TASKS.pop("mine", None)
+    registry.TASKS.added.pop("mine", None)
 
 
-def test_a_task_of_ones_own_sees_all_predicates_of_the_probed_sentences(own_task):
-    register_task(own_task, lambda s: [Example(p.position, len(p.arguments)) for p in s.predicates], regression=True)
-    assert task_names()[20:] == [own_task]
-    assert rows(build(own_task), "src_word", "label") == [("ate", 4.0), ("10 000", 1.0)] * 3
+def test_a_task_of_ones_own_sees_all_predicates_of_the_probed_sentences(plugin_task):
+    register_task(plugin_task, lambda s: [Example(p.position, len(p.arguments)) for p in s.predicates], regression=True)
+    assert task_names()[23:] == [plugin_task]
+    assert rows(build(plugin_task), "src_word", "label") == [("ate", 4.0), ("10 000", 1.0)] * 3
 
 
 @pytest.mark.parametrize(
@@ -179,10 +179,10 @@ def test_a_task_of_ones_own_sees_all_predicates_of_the_probed_sentences(own_task
         ([(0, 1)], "failed to give examples"),
     ],
 )
-def test_a_task_of_ones_own_is_checked(own_task, examples, message):
-    register_task(own_task, lambda sentence: examples, regression=True)
+def test_a_task_of_ones_own_is_checked(plugin_task, examples, message):
+    register_task(plugin_task, lambda sentence: examples, regression=True)
     with pytest.raises(InputError, match=message):
-        build(own_task)
+        build(plugin_task)
 
 
 @pytest.mark.parametrize("name", ["POS", "nli", "../up", "a*", ""])
