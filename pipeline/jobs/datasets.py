@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from pipeline.build.job import CorpusJob
 from pipeline.build.run import Run
-from pipeline.study.plugins import foreign_code
-from tasks.registry import TASKS
 
 if TYPE_CHECKING:
     from tasks.datasets import Built
@@ -28,11 +26,9 @@ class BuildDatasets(CorpusJob):
 
     def settings(self) -> dict[str, Any]:
         study = self.run.study
-        added = {name: [task.regression, task.max_labels, task.slices] for name, task in TASKS.added.items()}
         return {
             "tasks": self.run.task_patterns(self.corpus),
             "provisional": self.options.provisional,
-            "added tasks": added or None,
             "datasets": list(self.options.datasets),
             "comparisons": [[name, comparison.tasks] for name, comparison in study.all_comparisons.items()],
             "slices": study.slices,
@@ -40,8 +36,7 @@ class BuildDatasets(CorpusJob):
         }
 
     def sources(self) -> dict[str, Path]:
-        external = {f"datasets.{task}": path for task, path in self.options.datasets.items()}
-        return external | foreign_code(task.examples for task in TASKS.values())
+        return {f"datasets.{task}": path for task, path in self.options.datasets.items()}
 
     def build(self, out: Path) -> str:
         from semlink.corpus.ledger import build_ledger
