@@ -1,12 +1,13 @@
 """What a study file can say about a corpus."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import model_validator
 
 from pipeline.study.annotations import Pairs, Ratings
-from pipeline.study.paths import File
+from pipeline.study.paths import File, Files, find_files
 from semlink.io.settings import Name, Names, Section
 from semlink.readers import READERS
 from semlink.records import SPLITS
@@ -14,14 +15,22 @@ from semlink.records import SPLITS
 _OF_DATASETS_ALONE = {"datasets", "nli", "tasks", "quote", "language", "note"}
 
 
+class Spans(Section):
+    format: Literal["propbank-skel"]
+    path: Files
+
+
 class Corpus(Section):
     format: str | None = None
-    train: File | None = None
-    dev: File | None = None
-    test: File | None = None
-    ood: File | None = None
+    train: Files | None = None
+    dev: Files | None = None
+    test: Files | None = None
+    ood: Files | None = None
     source_ids: dict[str, File] = {}
-    ud: dict[str, File] = {}
+    ud: dict[str, Files] = {}
+    trees: dict[Name, Files] = {}
+    spans: Spans | None = None
+    syntax: Literal["gold", "predicted"] | None = None  # None: as the files say
     roles: Literal["instances", "maps", "instances+maps", "none"] | None = None
     provisional: bool = True
     overrides: File | None = None
@@ -55,21 +64,29 @@ class Corpus(Section):
         return self
 
     @property
-    def files(self) -> dict[str, Path]:
-        return {split: path for split in SPLITS if (path := getattr(self, split))}
+    def files(self) -> dict[str, list[Path]]:
+        """Each split's entries as the study gives them."""
+        return {split: entries for split in SPLITS if (entries := getattr(self, split))}
 
     @property
     def has_treebank(self) -> bool:
         """False for a corpus that is datasets alone."""
         return bool(self.files)
 
-    @property
+    @cached_property
     def role_source(self) -> str:
         """Where its VerbNet roles and frame elements come from."""
         if self.format is None:
             return "none"
-        given = READERS[self.format].roles_given
-        return self.roles or ("given" if given else "instances" if self.source_ids else "maps")
+        if self.roles:
+            return self.roles
+        reader = READERS[self.format]
+        if reader.roles_given:
+            return "given"
+        if not reader.has_predicates:
+            return "none"
+        dev = (path for path in find_files(self.dev or [], in_folder=reader.in_folder) if path.is_file())
+        return "instances" if self.source_ids or any(map(reader.has_source_ids, dev)) else "maps"
 
     @property
     def needs_maps(self) -> bool:

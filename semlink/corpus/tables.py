@@ -113,6 +113,15 @@ def load_corpus(folder: Path) -> list[Sentence]:
     return from_tables({name: read_table(folder / f"{name}.parquet") for name in TABLES})
 
 
+def join_table(joins: Mapping[str, Mapping[Any, int]]) -> pa.Table:
+    """The counts that `join_trees` and `join_spans` return, by what was joined."""
+    schema = pa.schema({"source": _TEXT, "split": _TEXT, "unit": _TEXT, "reason": _TEXT, "count": pa.int64()})
+    rows = [
+        {"source": name, **key._asdict(), "count": n} for name, counts in joins.items() for key, n in counts.items()
+    ]
+    return pa.Table.from_pylist(rows, schema)
+
+
 def to_list(column: pa.ChunkedArray | pa.Array) -> list[Any]:
     """`to_pylist` with one object for each distinct value, which takes a fraction of the time and memory."""
     whole = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
