@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from probing.controls.baselines import look_up
 from probing.controls.control import NotApplicableError, Scores
 from probing.controls.selection import Selection
-from probing.models.view import ModelFacts, View
+from probing.models.view import TRAINED, ModelFacts, View
 from probing.probes.dataset import Dataset
 from probing.probes.labels import Labels
 from probing.probes.probe import TRAIN, Fit
@@ -27,7 +27,7 @@ class Experiment:
     selection: Selection
     labels: Labels  # of the selected rows
     layers: range  # those that the mix covers; 0 is the embeddings
-    view: View = View()  # noqa: RUF009
+    view: View = TRAINED
     beside: range | None = None  # layers for a second input beside the mix
     standardise: bool = False
     select_by_loss: bool = False

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from probing.controls import CONTROLS, MAIN, THE_PROBE, Control, NotApplicableError
 from probing.controls.experiment import Experiment, Subject
-from probing.models.view import ModelFacts, View
+from probing.models.view import TRAINED, ModelFacts, View
 from probing.probes.dataset import Dataset
 from probing.settings import Settings
 from semlink.parquet import read_table
@@ -56,7 +56,7 @@ class Plan:
     @property
     def views(self) -> dict[View, list[Dataset]]:
         """The datasets whose vectors are needed, for each view of the encoder. The plain view comes first."""
-        found: dict[View, dict[Dataset, None]] = {View(): {}}
+        found: dict[View, dict[Dataset, None]] = {TRAINED: {}}
         for experiment in self.experiments:
             found.setdefault(experiment.view, {})[experiment.dataset] = None
         return {view: list(datasets) for view, datasets in found.items()}

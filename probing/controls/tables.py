@@ -10,6 +10,7 @@ import pyarrow as pa
 from probing.controls import MAIN, variants
 from probing.controls.control import Scores
 from probing.controls.experiment import Experiment, Outcome
+from probing.controls.plan import Plan
 from probing.probes.probe import TRAIN, Fit
 from probing.stats.metrics import score
 from semlink.records import SPLITS
@@ -31,12 +32,10 @@ TABLES = tuple(_COLUMNS)
 _SIDES = ("src", "tgt")
 
 
-def result_tables(
-    encoder: str, corpus: str, experiments: Sequence[Experiment], fits: Mapping[Experiment, Fit]
-) -> dict[str, pa.Table]:
+def result_tables(encoder: str, corpus: str, plan: Plan, fits: Mapping[Experiment, Fit]) -> dict[str, pa.Table]:
     rows, controls = _Rows(encoder, corpus), variants()
     outcomes = defaultdict(list)
-    for experiment in experiments:
+    for experiment in plan.experiments:
         fit, scores = fits.get(experiment), {}
         if fit:
             _add_curves(rows, experiment, fit)
@@ -52,7 +51,7 @@ def result_tables(
     for (task, variant, seed), parts in outcomes.items():
         summary = controls[variant][1].summarise(parts, outcomes[task, MAIN, seed][0])
         rows.add_scores("scores", parts[0].experiment, summary)
-    return rows.tables()
+    return rows.tables() | {"controls_skipped": plan.skipped(corpus)}
 
 
 def _add_curves(rows: "_Rows", experiment: Experiment, fit: Fit) -> None:

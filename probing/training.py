@@ -1,0 +1,52 @@
+"""Training the probes that experiments ask for, on an encoder's vectors."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from probing.controls import MAIN
+from probing.controls.experiment import Experiment
+from probing.models.source import Source
+from probing.probes.cache import fit_all
+from probing.probes.probe import Examples, Fit, Probe
+from probing.settings import Training
+
+VERSION = 2  # raise it when the same probe would give another fit
+
+
+def fit_experiments(
+    experiments: Sequence[Experiment],
+    source: Source,
+    training: Training,
+    folder: Path,
+    device: str,
+    label: str,
+    again: bool = False,
+) -> tuple[dict[Experiment, Fit], int]:
+    """A fit for each experiment but the baselines, and how many were trained. `folder` keeps fits, unless `again`."""
+    store = cache(source.store)
+    whole = cache(lambda dataset, view: dataset.examples(store(view)))
+    selected = cache(lambda dataset, view, selection: selection.of(whole(dataset, view)))
+    probes = {
+        experiment: _probe(experiment, selected(experiment.dataset, experiment.view, experiment.selection))
+        for experiment in experiments
+        if experiment.predictions is None
+    }
+    pairs = [(probe, store(experiment.view)) for experiment, probe in probes.items()]
+    fits, trained = fit_all(pairs, training, folder, VERSION, device, label, again)
+    return {experiment: fits[probe] for experiment, probe in probes.items()}, trained
+
+
+def _probe(experiment: Experiment, examples: Examples) -> Probe:
+    return Probe(
+        f"{experiment.dataset.task} ({experiment.variant})",
+        examples,
+        experiment.labels.targets,
+        experiment.labels.classes,
+        experiment.seed,
+        experiment.layers,
+        standardise=experiment.standardise,
+        select_by_loss=experiment.select_by_loss,
+        beside=experiment.beside,
+        keep=experiment.variant == MAIN,
+    )
