@@ -42,7 +42,7 @@ class Planted:
             "lexical": noise,
             "chance": random.permutation(noise),
         }
-        self.tables = {task: self.rows.assign(label=[f"L{n}" for n in own]) for task, own in labels.items()}
+        self.tables = {task: self.rows.assign(label=[f"L{n}" for n in codes]) for task, codes in labels.items()}
         layout = RowLayout(LAYERS, HIDDEN)
         rows = np.zeros((SENTENCES, 2, layout.width), np.float16)
         rows[:, :, layout.values] = vectors.reshape(SENTENCES, 2, -1)
