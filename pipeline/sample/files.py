@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from pipeline.sample import german, judgements, lexicon, semlink_files
 from pipeline.sample.english import Event, Grammar
+from pipeline.sample.skeleton import skeleton_lines
 from pipeline.sample.trees import Word, spell, to_sentence
+from semlink.corpus.export import write_conll
 from semlink.lexicon.spellings import UNDECIDED_FRAME
-from semlink.readers.conll2009 import write_conll
 from semlink.records import FORMALISMS, Argument, Predicate, Sentence
 
 SEED = 1
@@ -34,6 +35,7 @@ def write_sample(folder: Path) -> None:
         sentences = [_to_record(drawn) for drawn in english if drawn.split == split]
         write_conll(sentences, "pb", folder / "en" / f"{split}.txt")
         _write(folder / "en" / f"{split}.source_ids", (sentence.id for sentence in sentences))
+    _write(folder / "en" / "spans.gold_skel", (line for drawn in english for line in skeleton_lines(_to_record(drawn))))
     in_domain = [drawn for drawn in english if drawn.split != "ood"]
     _write(folder / "en" / "spr.tsv", _rating_lines(Random(SEED), in_domain))
     _write(folder / "semlink" / "instances.okay", _instance_lines(Random(SEED), in_domain))

@@ -66,6 +66,8 @@ def find_heads(tags: Sequence[str], constituents: Sequence[Span]) -> list[int]:
 def head_child(phrase: str, children: tuple[str, ...]) -> int:
     """Which of a phrase's children, given by their labels or tags, is its head."""
     first_conjunct = next((n for n, child in enumerate(children) if n and child in ("CC", "CONJP")), len(children))
+    if children[-1].startswith("NN") and first_conjunct < len(children) - 2:  # "the oil and gas fields"
+        first_conjunct = len(children)
     for limit in (first_conjunct, len(children)):
         for direction, labels in _RULES.get(phrase, ()):
             for n in range(limit)[::direction]:
@@ -81,5 +83,5 @@ def span_head(syntax: Syntax, start: int, end: int) -> int:
     if len(tops) == 1:
         return tops[0]
     tops = [word for word in tops if tags[word] not in PUNCTUATION and tags[word] != "CC"] or tops
-    # Words before a noun, as in "the Dutch [publishing] group", lean on the last of them.
+    # Words before a noun, as in "the new [selling] point", lean on the last of them.
     return tops[-1] if heads[tops[0]] >= end and tags[heads[tops[0]]].startswith("N") else tops[0]

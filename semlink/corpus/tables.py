@@ -1,6 +1,6 @@
 """A corpus as four tables that a person can query, and back again without loss."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
@@ -10,15 +10,16 @@ import numpy as np
 import pyarrow as pa
 
 from semlink.parquet import read_table
-from semlink.records import Argument, Predicate, Sentence, Span, Syntax
+from semlink.records import Argument, Elided, Predicate, Sentence, Span, Syntax
 
 TABLES = ("sentences", "tokens", "predicates", "arguments")
 
 _TEXT, _NUMBER, _FLAG = pa.string(), pa.int32(), pa.bool_()
 _SPANS = pa.list_(pa.struct({"start": _NUMBER, "end": _NUMBER, "label": _TEXT}))
+_ELIDED = pa.list_(pa.struct(dict.fromkeys(Elided._fields, _TEXT)))
 # Column names for the fields of `Syntax`, in its order.
 _SYNTAX = {"lemma": "lemmas", "pos": "tags", "features": "features", "head": "heads", "deprel": "deprels"}
-_SENTENCE = {"annotated": _FLAG, "genre": _TEXT, "syntax_origin": _TEXT, "constituents": _SPANS}
+_SENTENCE = {"annotated": _FLAG, "genre": _TEXT, "syntax_origin": _TEXT, "constituents": _SPANS, "elided": _ELIDED}
 _PREDICATE = {
     "position": _NUMBER,
     "roleset": _TEXT,
@@ -37,6 +38,7 @@ _ARGUMENT = {
     "source": _TEXT,
     "fn_source": _TEXT,
     "provisional": _FLAG,
+    "thematic_role": _TEXT,
 }
 
 
@@ -126,17 +128,17 @@ def to_list(column: pa.ChunkedArray | pa.Array) -> list[Any]:
     """`to_pylist` with one object for each distinct value, which takes a fraction of the time and memory."""
     whole = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
     if pa.types.is_list(whole.type):
-        return _to_spans(whole)
+        return _to_records(whole, Span if whole.type == _SPANS else Elided)
     encoded = whole.dictionary_encode()
     values = np.array([*encoded.dictionary.to_pylist(), None], dtype=object)
     return values[encoded.indices.fill_null(-1).to_numpy()].tolist()
 
 
-def _to_spans(column: pa.ListArray) -> list[list[Span] | None]:
-    spans = list(map(cache(Span), *map(to_list, column.flatten().flatten())))
+def _to_records(column: pa.ListArray, kind: Callable[..., Any]) -> list[list[Any] | None]:
+    records = list(map(cache(kind), *map(to_list, column.flatten().flatten())))
     counts = column.value_lengths().to_pylist()
     ends = accumulate(count or 0 for count in counts)
-    return [None if count is None else spans[end - count : end] for count, end in zip(counts, ends, strict=True)]
+    return [None if count is None else records[end - count : end] for count, end in zip(counts, ends, strict=True)]
 
 
 def _token_columns(sentences: Sequence[Sentence]) -> dict[str, pa.Array]:

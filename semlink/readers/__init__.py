@@ -52,6 +52,9 @@ def read_corpus(format: str, splits: Sequence[SplitFiles]) -> list[Sentence]:
     if all(sentence.predicted in (None, sentence.gold) for sentence in corpus):
         for sentence in corpus:
             sentence.predicted = None
+    if all(all(sentence.spaces or ()) for sentence in corpus):  # no SpaceAfter=No at all says nothing about spaces
+        for sentence in corpus:
+            sentence.spaces = None
     return corpus
 
 

@@ -1,7 +1,7 @@
 """Further annotation of a corpus's sentences, from files of its own. What does not join is counted."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -57,7 +57,7 @@ def join_trees(sentences: Sequence[Sentence], name: str, paths: Sequence[Path]) 
 
 
 def join_spans(sentences: Sequence[Sentence], paths: Sequence[Path]) -> Counter[Outcome]:
-    """Give the English Web Treebank its trees and spans from PropBank's skeletons. Its heads and labels stay."""
+    """Give sentences their trees and spans from PropBank's skeletons, which have no words. Heads and labels stay."""
     our_ids = {sentence.id for sentence in sentences}
     skeletons = {}
     counts: Counter[Outcome] = Counter()
@@ -72,7 +72,7 @@ def join_spans(sentences: Sequence[Sentence], paths: Sequence[Path]) -> Counter[
             counts[Outcome(None, "sentence", NOT_IN_CORPUS)] += 1
     for sentence in sentences:
         tree, propositions = skeletons.get(sentence.id, (None, {}))
-        reason = NOT_IN_SOURCE if not tree else JOINED if tree[0].end == len(sentence.words) else WORDS_DIFFER
+        reason = _fit(sentence, tree, propositions.keys())
         counts[Outcome(sentence.split, "sentence", reason)] += 1
         if reason != JOINED:
             counts[Outcome(sentence.split, "predicate", reason)] += len(sentence.predicates)
@@ -85,7 +85,7 @@ def join_spans(sentences: Sequence[Sentence], paths: Sequence[Path]) -> Counter[
         joined = sum(predicate.spans is not None for predicate in sentence.predicates)
         counts[Outcome(None, "predicate", NOT_IN_CORPUS)] += len(propositions) - joined
     _check_some_join(
-        counts, sentences, paths[0], "PropBank's skeletons fit the English Web Treebank, with its sent_ids."
+        counts, sentences, paths[0], "Name this corpus's skeletons, and keep its `# sent_id` lines or source ids."
     )
     return +counts
 
@@ -116,11 +116,23 @@ def _read_skeletons(paths: Sequence[Path]) -> Iterator[Grid]:
 
 
 def _sent_id(grid: Grid) -> str:
-    """Sentence 0 of google/ewt/GENRE/00/NAME.xml is GENRE-NAME-0001."""
+    """Sentence 0 of google/ewt/GENRE/00/NAME.xml is GENRE-NAME-0001, and that of nw/wsj/00/NAME is NAME.mrg:0."""
     document, number = PurePosixPath(grid.rows[0][0]), grid.rows[0][1]
     if not (number.isdecimal() and len(number) < 10):
         raise grid.error(f"column 2 holds {number[:40]!r}, which is not a sentence's number")
+    if "ewt" not in document.parts:
+        return f"{document.name}.mrg:{int(number)}"
     return f"{document.parent.parent.name}-{document.name.removesuffix('.xml')}-{int(number) + 1:04d}"
+
+
+def _fit(sentence: Sentence, tree: list[Span] | None, predicates: Set[tuple[int, str]]) -> str:
+    """Without words, only its length and its predicates show that a skeleton is this sentence's."""
+    if tree is None:
+        return NOT_IN_SOURCE
+    if tree[0].end != len(sentence.words):
+        return WORDS_DIFFER
+    ours = {(predicate.position, predicate.roleset) for predicate in sentence.predicates}
+    return PREDICATE_DIFFERS if ours and ours.isdisjoint(predicates) else JOINED
 
 
 def _give_spans(predicate: Predicate, spans: list[Span]) -> None:

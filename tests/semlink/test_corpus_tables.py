@@ -2,7 +2,7 @@ from pathlib import Path
 
 from semlink.corpus.tables import load_corpus, to_tables
 from semlink.parquet import write_tables
-from semlink.records import Argument, Predicate, Sentence, Span, Syntax
+from semlink.records import Argument, Elided, Predicate, Sentence, Span, Syntax
 
 
 def syntax(*heads):
@@ -13,7 +13,8 @@ def test_every_field_survives_parquet_and_none_is_not_empty(tmp_path):
     barks = Predicate(1, "bark.01", True, [Argument(0, "A0", span=(0, 1))], spans=[Span(0, 1, "A0"), Span(1, 2, "V")])
     full = Sentence("dev", "b", ["Dogs", "bark"], syntax(1, -1), predicates=[barks], spaces=[False, True])
     full.constituents, full.trees = [Span(0, 2, "S"), Span(0, 1, "NP")], {"sud.2": syntax(-1, 0)}
-    full.syntax_origin = "predicted"
+    full.syntax_origin, full.elided = "predicted", [Elided("bark", "bark.01"), Elided("bark", "bark.01", "A0", "Dogs")]
+    barks.arguments[0].thematic_role = "agt"
     bare = Sentence("dev", "a", ["Dogs", "bark"], syntax(1, -1), None, [Predicate(1, None, True, [Argument(0, "A0")])])
     flat = Sentence("dev", "c", ["Dogs", "bark"], syntax(1, -1), constituents=[])
     write_tables(to_tables([bare, full, flat]), tmp_path)
