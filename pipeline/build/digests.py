@@ -2,8 +2,11 @@
 
 import hashlib
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+
+from probing.fingerprint import fingerprint
 
 _WORTH_SAVING_BYTES = 8 << 20
 _SETTLED_NANOSECONDS = 2 * 10**9  # a second change within one tick of a coarse file system leaves the dates as they are
@@ -34,9 +37,23 @@ class Digests:
             with path.open("rb") as file:
                 digest = hashlib.file_digest(file, "sha256").hexdigest()
             if is_large and settled:
-                with suppress(OSError):  # no workspace yet, or a full one; the note only saves time
-                    self._folder.mkdir(exist_ok=True)
-                    note.write_text(f"{digest} {stamp}")
+                self._save(note, f"{digest} {stamp}")
         if settled:
             self._known[stamp] = digest
         return digest
+
+    def derived(self, path: Path, way: str, compute: Callable[[], str]) -> str:
+        """Another SHA-256 of the file's content, such as that of an archive's members. It is computed once."""
+        key = fingerprint(self.of(path), way)
+        note = self._folder / key
+        noted = note.read_text() if note.is_file() else ""
+        if key not in self._known:
+            self._known[key] = noted if len(noted) == 64 else compute()
+        if noted != self._known[key]:
+            self._save(note, self._known[key])
+        return self._known[key]
+
+    def _save(self, note: Path, text: str) -> None:
+        with suppress(OSError):  # no workspace yet, or a full one; the note only saves time
+            self._folder.mkdir(exist_ok=True)
+            note.write_text(text)

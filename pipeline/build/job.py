@@ -2,9 +2,10 @@
 
 import errno
 import json
-import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ClassVar
@@ -12,15 +13,15 @@ from typing import Any, ClassVar
 from filelock import FileLock
 
 from pipeline.build.cost import Cost
+from pipeline.build.outputs import commit, folder_lock
+from pipeline.build.owner import record_owner
 from pipeline.build.receipt import Receipt, clear_folder
 from pipeline.build.run import STATE, Run
+from pipeline.build.run_log import keep_log, log
 from pipeline.study.downloads import download, pin_for
-from pipeline.study.plugins import load_plugins
 from probing.fingerprint import fingerprint
 from semlink.io.atomic import PARTIAL_SUFFIX
 from semlink.io.errors import InputError
-
-log = logging.getLogger("roleprobe")
 
 _SOFTWARE = ("roleprobe", "torch", "transformers", "scikit-learn", "scipy", "numpy", "pandas", "pyarrow")
 
@@ -39,7 +40,13 @@ class Job:
         self.run, self.needs = run, [job for job in needs if job]
         self.name = " ".join([type(self).__name__, *scope])
         self.private = run.folder / STATE / f"{type(self).__name__}-{fingerprint(scope)[:12]}"
-        self.not_before = 0.0  # under --force, the time of the command
+        self.after: list[Job] = []  # jobs to wait for, whose outputs it does not read
+        self.plugged_in: list[str] = []  # the readers, tasks or controls of plugins that it may call
+
+    @property
+    def not_before(self) -> float:
+        """Under --force, the time of the command."""
+        return self.run.began if self.stage in self.run.forced else 0.0
 
     def settings(self) -> dict[str, Any]:
         """Never a path, so that folders can move."""
@@ -59,14 +66,8 @@ class Job:
 
     def fetch(self) -> None:
         for path in self.sources().values():
-            pin = pin_for(path, self.run.data)
-            if pin and not path.exists():
+            if not path.exists() and (pin := pin_for(path, self.run.data)):
                 download(pin, path)
-            elif pin and not pin.members and self.run.digests.of(path) != pin.sha256:
-                # No error: people put their own files in the places of the published ones.
-                log.warning(
-                    "%s is not the published file. If it is not your own, delete it to download it again.", path
-                )
 
     def damage(self) -> str | None:
         """What has happened to the job's results since it wrote them."""
@@ -82,19 +83,27 @@ class Job:
         found |= {f"setting {key}": value for key, value in self.settings().items()}
         found |= {f"file {key}": self.run.digests.of(path) for key, path in self.sources().items()}
         found |= {f"output of {job.name}": fingerprint(Receipt.read(job.private).outputs) for job in self.needs}
+        if self.plugged_in:
+            found["plugins"] = [self.plugged_in, [self.run.digests.of(path) for path in self.run.study.plugins]]
         return json.loads(json.dumps(found))
 
-    def own_reason(self) -> str | None:
+    def reason_to_run(self) -> str | None:
         """Why the job must run even if everything upstream stays as it is."""
         receipt = Receipt.read(self.private)
         if receipt.ingredients is None:
             return "its last run did not finish" if self.private.exists() else "it has not been run"
         if receipt.finished < self.not_before:
             return "--force"
-        now, then = self.ingredients(), receipt.ingredients
-        if changed := [key for key in now | then if now.get(key) != then.get(key)]:
-            return f"changed: {', '.join(changed)}"
-        return self.damage()
+        with self.run.plugins.active():
+            now, then = self.ingredients(), receipt.ingredients
+            if changed := [key for key in now | then if now.get(key) != then.get(key)]:
+                return f"changed: {', '.join(changed)}"
+            is_unchecked = self.plugged_in and not self.has_run_since(self.run.began)
+            return self.damage() or ("a plugin may read anything, so it runs every time" if is_unchecked else None)
+
+    def has_run_since(self, moment: float) -> bool:
+        receipt = Receipt.read(self.private)
+        return receipt.ingredients is not None and receipt.finished >= moment
 
     def is_current(self, checked: set["Job"] | None = None) -> bool:
         """Luigi stops at the first complete task, so this looks all the way up."""
@@ -102,21 +111,29 @@ class Job:
         if self in checked:
             return True
         checked.add(self)
-        return self.own_reason() is None and all(job.is_current(checked) for job in self.needs)
+        return self.reason_to_run() is None and all(job.is_current(checked) for job in self.needs)
 
     def upstream(self) -> list["Job"]:
         """Every job that this one depends on, each after those that it needs."""
-        return list(dict.fromkeys(own for job in self.needs for own in (*job.upstream(), job)))
+        return list(dict.fromkeys(earlier for job in self.needs for earlier in (*job.upstream(), job)))
 
     def execute(self) -> None:
-        try:
+        with self._explaining_os_errors():
             self.private.parent.mkdir(parents=True, exist_ok=True)
-            with job_lock(self.private):
+            with folder_lock(self.run):
+                record_owner(self.run)
+            # Loaded afresh, so that what a plugin remembers cannot pass from one job to the next.
+            with job_lock(self.private), self.run.plugins.active(reload=bool(self.plugged_in)):
                 # Another run may have done it meanwhile, or upstream came out the same as before.
-                if self.own_reason():
-                    load_plugins(self.run.study.plugins)  # a spawned worker has not seen them
-                    self.fetch()
-                    self._build_and_commit()
+                if self.reason_to_run():
+                    with keep_log(self.run), self._explaining_os_errors():
+                        self.fetch()
+                        self._build_and_commit()
+
+    @contextmanager
+    def _explaining_os_errors(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
             is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
             remedy = "Free some disk space, for instance with Prune" if is_full else "Mend that"
@@ -130,8 +147,7 @@ class Job:
 
         started, ingredients = time.time(), self.ingredients()
         software = {name: version(name) for name in _SOFTWARE}
-        previous = Receipt(outputs=Receipt.read(self.private).outputs)
-        previous.write(self.private)
+        replace(Receipt.read(self.private), ingredients=None).write(self.private)
         out = self.private / "out"
         clear_folder(out)
         for leftover in self.private.rglob(f"*{PARTIAL_SUFFIX}"):
@@ -140,19 +156,10 @@ class Job:
         try:
             with provenance({"job": self.name, "ingredients": ingredients, "software": software}):
                 summary = self.build(out)
-            files = sorted(path for path in out.rglob("*") if path.is_file())
-            outputs = {path.relative_to(out).as_posix(): [str(self.run.digests.of(path))] for path in files}
-            # Listed before they are moved, so that a kill in between leaves no file unaccounted for.
-            for name, digests in outputs.items():
-                previous.outputs[name] = previous.outputs.get(name, []) + digests
-            previous.write(self.private)
-            previous.remove_outputs(self.run.folder, self.run.digests, keep=frozenset(outputs))
-            for name in outputs:
-                (self.run.folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (out / name).replace(self.run.folder / name)
+            outputs = commit(self.run, self.private, out)
         finally:
             clear_folder(out)
-        Receipt(ingredients, outputs, software, max(time.time(), self.not_before)).write(self.private)
+        Receipt(ingredients, outputs, software, max(time.time(), self.run.began)).write(self.private)
         if summary:
             log.info("%s: %s (%.1f s)", self.name, summary, time.time() - started)
 

@@ -1,10 +1,11 @@
-"""One study on one machine: its settings, and where its files go."""
+"""One run of one study on one machine: its settings, and where its files go."""
 
+import time
 from pathlib import Path
 
 from pipeline.build.digests import Digests
 from pipeline.study.file import StudyFile
-from pipeline.study.plugins import load_plugins
+from pipeline.study.plugins import Plugins
 from semlink.io.errors import InputError
 
 STATE = ".roleprobe"  # in the workspace and in each study's folder: the records that users need not open
@@ -21,11 +22,13 @@ class Run:
             raise InputError(f"a study cannot be named {self.name}", "Rename the file.", self.file.path)
         self.folder = self.workspace / self.name
         self.digests = Digests(self.workspace / STATE)
-        load_plugins(self.study.plugins)
+        self.plugins = Plugins(self.study.plugins)
+        self.began = time.time()
+        self.forced: set[str] = set()  # the stages that --force redoes
 
     def task_patterns(self, corpus: str) -> list[str] | None:
-        own = self.study.corpora[corpus].tasks
-        return self.study.tasks if own is None else own
+        patterns = self.study.corpora[corpus].tasks
+        return self.study.tasks if patterns is None else patterns
 
     def encoder_folder(self, encoder: str) -> Path | None:
         """None for a hub name."""

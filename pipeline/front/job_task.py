@@ -8,8 +8,11 @@ from typing import Any
 import luigi
 from luigi.task_register import Register
 
-from pipeline.build.job import Job, log
+from pipeline.build.job import Job
+from pipeline.build.run_log import log
+from pipeline.front.defaults import set_up_logging
 from probing.fingerprint import fingerprint
+from probing.hardware.threads import share_cores
 
 
 class _Uncached(Register):
@@ -45,19 +48,18 @@ class RoleprobeJob(FreshTask):
     @property
     def priority(self) -> int:  # type: ignore[override]
         """Quick work that can reject the input goes first."""
-        return int(self.job.stage in ("Tidy", "ParseMaps", "ParseCorpus", "Align", "BuildDatasets"))
+        return int(self.job.stage in ("Tidy", "ParseMaps", "ParseCorpus", "Align", "BuildDatasets", "CheckRoom"))
 
     def requires(self) -> list["RoleprobeJob"]:
-        return [RoleprobeJob.of(job) for job in self.job.needs]
+        return [RoleprobeJob.of(job) for job in (*self.job.needs, *self.job.after)]
 
     def complete(self) -> bool:
         return self.job.is_current()
 
     def run(self) -> None:
-        if self.workers > 1:  # threads that outnumber the cores spend their time waiting for each other
-            cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-            os.environ.setdefault("OMP_NUM_THREADS", str(max(1, cores // self.workers)))
-        self.job.execute()
+        set_up_logging()  # a spawned worker has none yet
+        with share_cores(self.workers):
+            self.job.execute()
 
 
 @RoleprobeJob.event_handler(luigi.Event.FAILURE)

@@ -12,11 +12,15 @@ from pipeline.jobs.probes import TrainProbes
 from pipeline.jobs.results import Analyse, CollectProbes, CollectRoleSets, Plot, Report
 from pipeline.jobs.review import WriteReview
 from pipeline.jobs.rolesets import CompareRoleSets
+from pipeline.jobs.room import CheckRoom
 from pipeline.jobs.tidy import Tidy
+from probing.controls import CONTROLS
+from semlink.readers import READERS
+from tasks.registry import TASKS, select
 
 
 def study_jobs(run: Run) -> list[Job]:
-    """Each job comes after those that it needs."""
+    """Each job comes after those that it needs. The study's plugins must be active."""
     maps = ParseMaps(run)
     data: list[Job] = []
     probes: list[Job] = []
@@ -41,4 +45,18 @@ def study_jobs(run: Run) -> list[Job]:
     results = [*data, collected, Analyse(run, [*data, collected]), CollectRoleSets(run, taggers)]
     report = Report(run, [*results, Plot(run, results)])
     jobs = [*report.upstream(), report]
-    return [Tidy(run, jobs), *jobs]
+    room = CheckRoom(run, jobs)
+    for job in jobs:
+        job.plugged_in = _plugged_in(job)
+        job.after = [room] if isinstance(job, Encode) else []
+    return [Tidy(run, [*jobs, room]), *jobs]
+
+
+def _plugged_in(job: Job) -> list[str]:
+    if isinstance(job, ParseCorpus):
+        return [name for name in READERS.added if name == job.options.format]
+    if isinstance(job, BuildDatasets):
+        return select(TASKS.added, job.run.task_patterns(job.corpus)) if job.options.has_treebank else []
+    if isinstance(job, Encode | TrainProbes | Analyse | Plot | Report):
+        return select(CONTROLS.added, job.run.study.controls)
+    return []

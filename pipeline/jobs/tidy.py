@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pipeline.build.job import Job, job_lock
-from pipeline.build.receipt import RECEIPT, Receipt, clear_folder
+from pipeline.build.outputs import folder_lock, read_receipts, remove_outputs
+from pipeline.build.receipt import RECEIPT, clear_folder
 from pipeline.build.run import Run
 from pipeline.jobs.review import untouched_reviews
 
@@ -21,11 +22,13 @@ class Tidy(Job):
 
     def build(self, out: Path) -> str:
         departed = self._departed()
+        overrides = {corpus.overrides.resolve() for corpus in self.run.study.corpora.values() if corpus.overrides}
         for folder in departed:
-            with job_lock(folder):
-                Receipt.read(folder).remove_outputs(self.run.folder, self.run.digests)
+            with job_lock(folder), folder_lock(self.run):
+                remove_outputs(self.run, folder, read_receipts(self.run))
                 for review in untouched_reviews(self.run.folder, folder):
-                    review.unlink()
+                    if review.resolve() not in overrides:
+                        review.unlink()
                 clear_folder(folder)
         return "removed the outputs of what has left the study" if departed else ""
 

@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Iterable
-from difflib import get_close_matches
 from pathlib import Path
 
 from pipeline.build.job import Job
 from pipeline.build.run import Run
-from pipeline.study.downloads import pin_for
+from pipeline.study.downloads import pin_for, published
+from probing.controls import CONTROLS
 from probing.models.model_files import model_files
 from semlink.io.errors import InputError
 from semlink.readers import READERS
-from tasks.registry import select, task_names
+from tasks.registry import NLI, select, suggest, task_names
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
 # By the folder that the `paper` study expects in the data folder.
@@ -23,27 +23,54 @@ _LICENSED = {
 
 
 def check_study(run: Run) -> None:
-    """The names in a study file that only the registries can vouch for."""
-    study, known = run.study, [*task_names(), *(task for own in run.study.corpora.values() for task in own.datasets)]
-    patterns: dict[tuple[str, ...], list[str] | None] = {
-        ("tasks",): study.tasks,
-        ("control_tasks",): study.control_tasks,
-    }
-    patterns |= {("anchors", key): own for key, own in study.anchors}
+    """The names in a study file that only the registries can vouch for, so the plugins must be active."""
+    study = run.study
     for name, corpus in study.corpora.items():
-        patterns["corpora", name, "tasks"] = corpus.tasks
-        if corpus.has_treebank and corpus.format not in READERS:
+        if corpus.format is not None and corpus.format not in READERS:
             problem = f"{corpus.format!r} is not a corpus format"
-            raise run.file.error(["corpora", name, "format"], problem, f"Use one of: {', '.join(READERS)}.")
-    for keys, own in patterns.items():
-        for pattern in own or ():
-            if not select(known, [pattern]):
-                guess = "".join(f"Did you mean {task}? " for task in get_close_matches(pattern.lower(), known, 1))
-                raise run.file.error(keys, f"no task matches {pattern!r}", f"{guess}The tasks are: {', '.join(known)}.")
+            raise run.file.error(["corpora", name, "format"], problem, suggest(corpus.format, [*READERS], "formats"))
+    _check_tasks(run)
+    controls: dict[tuple[str, ...], list[str] | None] = {("controls",): study.controls}
+    controls |= {("comparisons", name, "controls"): declared.controls for name, declared in study.comparisons.items()}
+    for keys, names in controls.items():
+        for name in names or ():
+            if name not in CONTROLS:
+                raise run.file.error(keys, f"there is no control {name!r}", suggest(name, [*CONTROLS], "controls"))
     try:
         study.rolesets.for_tagger()
     except InputError as error:
         raise run.file.error(["rolesets"], error.problem, error.remedy) from error
+
+
+def possible_tasks(run: Run, corpus: str) -> list[str]:
+    options = run.study.corpora[corpus]
+    return [*(task_names(options.trees) if options.has_treebank else [NLI]), *options.datasets]
+
+
+def _check_tasks(run: Run) -> None:
+    study = run.study
+    known = list(dict.fromkeys(task for corpus in study.corpora for task in possible_tasks(run, corpus)))
+    patterns: dict[tuple[str, ...], list[str] | None] = {
+        ("tasks",): study.tasks,
+        ("control_tasks",): study.control_tasks,
+    }
+    patterns |= {("anchors", key): listed for key, listed in study.anchors if key in study.anchors.model_fields_set}
+    patterns |= {("corpora", name, "tasks"): corpus.tasks for name, corpus in study.corpora.items()}
+    for keys, listed in patterns.items():
+        for pattern in listed or ():
+            if not select(known, [pattern]):
+                raise run.file.error(keys, f"no task matches {pattern!r}", suggest(pattern, known))
+    selections = [select(possible_tasks(run, corpus), run.task_patterns(corpus)) for corpus in study.corpora]
+    for name, comparison in study.comparisons.items():
+        keys = ("comparisons", name, "tasks")
+        if unknown := [task for task in comparison.tasks if task not in known]:
+            raise run.file.error(keys, f"there is no task {unknown[0]!r}", suggest(unknown[0], known))
+        together = any(
+            comparison.reference in tasks and len({*comparison.tasks} & {*tasks}) > 1 for tasks in selections
+        )
+        if not together and run.file.declares("comparisons", name):
+            problem = f"no corpus has both {comparison.reference} and another task of the comparison {name}"
+            raise run.file.error(keys, problem, "Give one corpus both, and see that `tasks` selects them.")
 
 
 def check_inputs(run: Run, jobs: list[Job]) -> None:
@@ -51,12 +78,17 @@ def check_inputs(run: Run, jobs: list[Job]) -> None:
     paths = dict.fromkeys(path for job in jobs for path in job.sources().values())
     if missing := [path for path in paths if not path.is_file() and not pin_for(path, run.data)]:
         raise _missing_files(run, missing)
+    for path in paths:
+        pin = pin_for(path, run.data)
+        if pin and path.exists() and not published(path, run.data, run.digests) and not run.file.names(path):
+            remedy = f"Delete it to download {pin.url} again. If it is your own, name it in a study file."
+            raise InputError("this is not the published file", remedy, path)
     for encoder in run.study.encoders if any(job.stage == "Encode" for job in jobs) else ():
         if (folder := run.encoder_folder(encoder)) and not model_files(folder):
             problem = f"{folder} is no folder with a model's config.json, weights and tokenizer"
             raise run.file.error(["encoders"], problem, "Save both the model and its tokenizer with `save_pretrained`.")
     if run.device not in DEVICES:
-        raise InputError(f"{run.device!r} is not a device", f"Use one of: {', '.join(DEVICES)}.")
+        raise InputError(f"{run.device!r} is not a device", suggest(run.device, DEVICES, "devices"))
     if run.device not in ("auto", "cpu"):
         os.environ.setdefault("PYTORCH_NVML_BASED_CUDA_CHECK", "1")  # the other check bars forked workers from CUDA
         from probing.hardware.device import choose_device

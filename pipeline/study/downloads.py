@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from pipeline.build.digests import Digests
 from semlink.io.atomic import PARTIAL_SUFFIX
 from semlink.io.errors import InputError
 from semlink.io.progress import progress
@@ -32,8 +33,22 @@ def pins() -> dict[str, Pin]:
 
 
 def pin_for(path: Path, data: Path) -> Pin | None:
-    path, data = path.resolve(), data.resolve()
-    return pins().get(path.relative_to(data).as_posix()) if path.is_relative_to(data) else None
+    """Any part of the data folder may be a link to somewhere else."""
+    path = path.resolve()
+    return next((pin for name, pin in pins().items() if (data / name).resolve() == path), None)
+
+
+def published(path: Path, data: Path, digests: Digests) -> bool:
+    """Whether `path` is the pinned file of its place in the data folder."""
+    pin = pin_for(path, data)
+    if pin is None or not path.is_file():
+        return False
+    if not pin.members:
+        return digests.of(path) == pin.sha256
+    try:
+        return digests.derived(path, pin.members, lambda: _checksum(path, pin)) == pin.sha256
+    except InputError:  # no archive at all
+        return False
 
 
 def download(pin: Pin, path: Path) -> None:

@@ -1,12 +1,13 @@
 """Reading a study file, with errors that give the line."""
 
+import os
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, get_args, get_origin
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -25,6 +26,7 @@ class StudyFile:
     path: Path
     lines: list[str]
     folder: Path  # where its relative paths start
+    is_built_in: bool
 
     @classmethod
     def find(cls, name: str, data: Path) -> "StudyFile":
@@ -38,12 +40,14 @@ class StudyFile:
             path = Path(name).expanduser().absolute()
             folder = path.parent
             if not path.is_file():
-                raise InputError("there is no such study", f"Name a TOML file or one of: {', '.join(BUILT_IN)}.", name)
-        return cls(path, [line for _, line in read_lines(path)], folder)
+                guess = did_you_mean(name, [*BUILT_IN, *map(str, Path(name).parent.glob("*.toml"))])
+                remedy = f"{guess}Name a TOML file or one of: {', '.join(BUILT_IN)}."
+                raise InputError("there is no such study", remedy, name)
+        return cls(path, [line for _, line in read_lines(path)], folder, name in BUILT_IN)
 
     def study(self, data: Path) -> Study:
         try:
-            content = tomllib.loads("\n".join([*self.lines, ""]))
+            content = self._content()
         except tomllib.TOMLDecodeError as error:
             found = re.search(r"at line (\d+)", str(error))
             remedy = "Put text in plain quotes, use / in paths, and give each key once."
@@ -60,7 +64,17 @@ class StudyFile:
             return Study.model_validate(content, context={"folder": self.folder})
         except ValidationError as error:
             # A misspelt key also shows as a missing one, and the misspelling is the cause.
-            raise self._explain(min(error.errors(), key=lambda own: own["type"] != "extra_forbidden")) from error
+            raise self._explain(min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")) from error
+
+    def declares(self, table: str, name: str) -> bool:
+        """Whether this file has [table.name] itself, and not through `base`."""
+        return name in self._content().get(table, ())
+
+    def names(self, path: Path) -> bool:
+        """Whether a user wrote `path` into this file, in full or as a pattern. What `base` brings does not count."""
+        texts = () if self.is_built_in else _texts(self._content())
+        written = [self.folder / os.path.expanduser(text) for text in texts]  # noqa: PTH111 (a note may open with ~)
+        return any(entry.resolve() == path.resolve() or path.match(str(entry)) for entry in written)
 
     def error(self, keys: Sequence[str], problem: str, remedy: str) -> InputError:
         """Points at the line where the nested `keys` stand, or as many of them as are there."""
@@ -71,27 +85,45 @@ class StudyFile:
             line = next(later, line)
         return InputError(problem, remedy, self.path, line)
 
+    def _content(self) -> dict[str, Any]:
+        return tomllib.loads("\n".join([*self.lines, ""]))
+
     def _explain(self, error: ErrorDetails) -> InputError:
         keys = [key for key in error["loc"] if isinstance(key, str) and key != "[key]"]
         name = ".".join(keys)
         if error["type"] == "extra_forbidden":
             valid = list(_section_at(keys[:-1]).model_fields)
-            guess = "".join(f"Did you mean `{key}`? " for key in get_close_matches(keys[-1].lower(), valid, 1))
+            guess = did_you_mean(keys[-1], valid, "`{}`")
             return self.error(keys, f"unknown key `{name}`", f"{guess}The keys here are: {', '.join(valid)}.")
         if error["type"] == "missing":
             return self.error(keys[:-1], f"`{name}` is missing", "Add it.")
         return self.error(keys, f"`{name}`: {error['msg'].removeprefix('Value error, ')}", "Correct the value.")
 
 
+def did_you_mean(name: str, known: Iterable[str], form: str = "{}") -> str:
+    """A sentence to put before a remedy, or nothing."""
+    spellings = {option.casefold(): option for option in known}
+    guesses = get_close_matches(name.casefold(), spellings, 1)
+    return "".join(f"Did you mean {form.format(spellings[guess])}? " for guess in guesses)
+
+
 def _section_at(keys: Sequence[str]) -> type[Section]:
     section: type[Section] = Study
     remaining = iter(keys)
     for key in remaining:
-        if key in ("corpora", "comparisons"):
-            next(remaining)  # the name that the user gave it
         kind = section.model_fields[key].annotation
-        section = next(own for own in (*get_args(kind), kind) if isinstance(own, type) and issubclass(own, Section))
+        if get_origin(kind) is dict:
+            next(remaining)  # the name that the user gave it
+        section = next(part for part in (*get_args(kind), kind) if isinstance(part, type) and issubclass(part, Section))
     return section
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _texts(part)
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

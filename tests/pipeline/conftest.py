@@ -1,15 +1,23 @@
+import os
 import shutil
 
 import pytest
+from filelock import FileLock
 
 from tests.pipeline.project import Project
 
 
 @pytest.fixture(scope="session")
 def pristine(tmp_path_factory):
-    """A project that has been through BuildAll once. Tests must not change it."""
-    project = Project.create(tmp_path_factory.mktemp("pristine") / "mes études")
-    project.first_log = project.command("BuildAll").stderr
+    """A project that has been through BuildAll once, for all of pytest's workers. Tests must not change it."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    root, first_log = shared / "mes études", shared / "first.log"
+    with FileLock(shared / "pristine.lock"):
+        if not first_log.exists():
+            first_log.write_text(Project.create(root).command("BuildAll").stderr, encoding="utf-8")
+    project = Project(root)
+    project.first_log = first_log.read_text(encoding="utf-8")
     return project
 
 
@@ -20,6 +28,6 @@ def built(pristine, tmp_path):
 
 
 @pytest.fixture
-def fresh(pristine, tmp_path):
+def fresh(tmp_path):
     """Its inputs alone."""
-    return Project(shutil.copytree(pristine.root, tmp_path / "fresh", ignore=shutil.ignore_patterns("work")))
+    return Project.create(tmp_path / "fresh")

@@ -3,7 +3,6 @@
 import logging
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import pandas as pd
 
 import pipeline
 from pipeline.sample import DATA
+from tests.pipeline.processes import Luigi
 from tests.probing.tiny_models import save_tiny_model
 
 LUIGI = [str(Path(sys.executable).with_name("luigi")), "--module", "pipeline"]
@@ -81,16 +81,15 @@ class Project:
         self.study.write_text(self.study.read_text(encoding="utf-8") + text, encoding="utf-8")
 
     def start(self, stage, *flags, **options):
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        return subprocess.Popen([*LUIGI, stage, "--study", self.study.name, *flags], cwd=self.root, **pipes, **options)
+        return Luigi(["--module", "pipeline", stage, "--study", self.study.name, *flags], self.root, **options)
 
     def command(self, stage, *flags, succeeds=True, **options):
         """Through the command line, in the project's folder, with no luigi.cfg in sight."""
         with self.start(stage, *flags, **options) as process:
-            stdout, stderr = process.communicate(timeout=600)
-        assert (process.returncode == 0) == succeeds, stderr
-        assert "Traceback" not in stderr, stderr
-        return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+            process.wait()
+        assert (process.returncode == 0) == succeeds, process.stderr
+        assert "Traceback" not in process.stderr, process.stderr
+        return process
 
     def stage(self, name, **flags):
         places = {"study": self.study, "workspace": self.root / "work", "data": self.root / "data"}
@@ -112,9 +111,9 @@ class Project:
         return pd.read_parquet(self.out / f"{name}.parquet")
 
     def files(self):
-        """What the user sees in the study's folder."""
+        """What the user sees in the study's folder, but for the logs."""
         found = {path.relative_to(self.out).as_posix(): path for path in self.out.rglob("*") if path.is_file()}
-        return {name: path.read_bytes() for name, path in found.items() if not name.startswith(".")}
+        return {name: path.read_bytes() for name, path in found.items() if not name.startswith((".", "logs/"))}
 
     def assert_same_results(self, other):
         ours, theirs = self.files(), other.files()
