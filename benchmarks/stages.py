@@ -4,6 +4,8 @@ python -m benchmarks.stages --data DIR
 
 The corpus is `DIR/wsj-sample`, repeated under new document names up to the size of CoNLL-2009. A tiny encoder, two
 epochs and one tagger setting keep the arithmetic, which `python -m benchmarks` measures, from hiding everything else.
+
+With `--spans`, it is `DIR/wsj-spans` at the size of OntoNotes instead, from an empty workspace to the datasets.
 """
 
 import argparse
@@ -40,19 +42,45 @@ dev = "dev"
 test = "test"
 source_ids = { train = "train.ids", dev = "dev.ids", test = "test.ids" }
 """
+SPAN_STUDY = """\
+semlink = { instances = "instances" }
+[corpora.en]
+format = "conll2012"
+train = "train"
+dev = "dev"
+test = "test"
+roles = "instances+maps"
+"""
+SPAN_COPIES = 20  # 1.57 million words
+
+
+def repeat(text: str, copies: int, pattern: str = r"wsj_\d+", mark: str = "", between: str = "\n") -> str:
+    """Each copy has its number after what `pattern` matches."""
+    parts = (re.sub(pattern, rf"\g<0>{mark}{copy}", text, flags=re.M).rstrip() for copy in range(copies))
+    return between.join(parts) + "\n"
+
+
+def write_instances(data: Path, folder: Path, copies: int) -> None:
+    lines = MapFiles.in_folder(data).instances.read_text().splitlines()
+    (folder / "instances").write_text(
+        repeat("\n".join(line for line in lines if re.search(r"wsj_0[01]", line)), copies)
+    )
+
+
+def write_span_copies(data: Path, folder: Path, copies: int) -> None:
+    for split in SPLITS:
+        (folder / split).write_text(repeat((data / "wsj-spans" / f"{split}.gold_conll").read_text(), copies))
+    write_instances(data, folder, copies)
+    (folder / "study.toml").write_text(SPAN_STUDY)
 
 
 def write_copies(data: Path, folder: Path, copies: int) -> None:
-    def repeat(text: str, pattern: str, mark: str, name: str) -> None:
-        parts = (re.sub(pattern, rf"\g<0>{mark}{copy}", text, flags=re.M).rstrip() for copy in range(copies))
-        (folder / name).write_text(("\n\n" if name in SPLITS else "\n").join(parts) + "\n")
-
     for split in SPLITS:
         # Each copy's first words differ, so that no sentence is encoded for free.
-        repeat((data / "wsj-sample" / f"{split}.txt").read_text(), r"^1\t[^\t]+", "-", split)
-        repeat((data / "wsj-sample" / f"{split}.source_ids").read_text(), r"wsj_\d+", "", f"{split}.ids")
-    lines = MapFiles.in_folder(data).instances.read_text().splitlines()
-    repeat("\n".join(line for line in lines if re.search(r"wsj_0[01]", line)), r"wsj_\d+", "", "instances")
+        sentences = repeat((data / "wsj-sample" / f"{split}.txt").read_text(), copies, r"^1\t[^\t]+", "-", "\n\n")
+        (folder / split).write_text(sentences)
+        (folder / f"{split}.ids").write_text(repeat((data / "wsj-sample" / f"{split}.source_ids").read_text(), copies))
+    write_instances(data, folder, copies)
     (folder / "study.toml").write_text(STUDY)
     save_random_bert(folder / "tiny", hidden_size=24, num_hidden_layers=2, num_attention_heads=2, intermediate_size=48)
 
@@ -61,7 +89,7 @@ def library_calls(data: Path, folder: Path) -> Iterator[str]:
     """Makes each call, then names it."""
     lexicon = Lexicon.load(replace(MapFiles.in_folder(data), instances=folder / "instances"))
     yield "Lexicon.load"
-    sentences = read_corpus("conll2009", [SplitFiles(own, folder / own, folder / f"{own}.ids") for own in SPLITS])
+    sentences = read_corpus("conll2009", [SplitFiles(name, folder / name, folder / f"{name}.ids") for name in SPLITS])
     yield "read_corpus"
     labelled = label_corpus(sentences, lexicon, "instances").sentences
     yield "label_corpus"
@@ -70,11 +98,23 @@ def library_calls(data: Path, folder: Path) -> Iterator[str]:
     yield "build_datasets"
 
 
+def time_spans(data: Path) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        write_span_copies(data, folder, SPAN_COPIES)
+        flags = ["--study", folder / "study.toml", "--data", data, "--workspace", folder / "work"]
+        cost = "{:.1f} s, {:.2f} GB".format(*run_stage("BuildDatasets", *flags))
+    print_table(["", f"{SPAN_COPIES} x wsj-spans"], [["BuildDatasets and all before it", cost]])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("data"))
     parser.add_argument("--copies", type=int, nargs="+", default=[1, 13])
+    parser.add_argument("--spans", action="store_true")
     options = parser.parse_args()
+    if options.spans:
+        return time_spans(options.data)
     columns = []
     for copies in options.copies:
         with tempfile.TemporaryDirectory() as name:

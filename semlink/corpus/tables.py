@@ -17,6 +17,7 @@ TABLES = ("sentences", "tokens", "predicates", "arguments")
 _TEXT, _NUMBER, _FLAG = pa.string(), pa.int32(), pa.bool_()
 _SPANS = pa.list_(pa.struct({"start": _NUMBER, "end": _NUMBER, "label": _TEXT}))
 _ELIDED = pa.list_(pa.struct(dict.fromkeys(Elided._fields, _TEXT)))
+_RECORDS: dict[str, Callable[..., Any]] = {"constituents": Span, "spans": Span, "elided": Elided}  # columns of lists
 # Column names for the fields of `Syntax`, in its order.
 _SYNTAX = {"lemma": "lemmas", "pos": "tags", "features": "features", "head": "heads", "deprel": "deprels"}
 _SENTENCE = {"annotated": _FLAG, "genre": _TEXT, "syntax_origin": _TEXT, "constituents": _SPANS, "elided": _ELIDED}
@@ -126,10 +127,7 @@ def join_table(joins: Mapping[str, Mapping[Any, int]]) -> pa.Table:
 
 def to_list(column: pa.ChunkedArray | pa.Array) -> list[Any]:
     """`to_pylist` with one object for each distinct value, which takes a fraction of the time and memory."""
-    whole = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
-    if pa.types.is_list(whole.type):
-        return _to_records(whole, Span if whole.type == _SPANS else Elided)
-    encoded = whole.dictionary_encode()
+    encoded = (column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column).dictionary_encode()
     values = np.array([*encoded.dictionary.to_pylist(), None], dtype=object)
     return values[encoded.indices.fill_null(-1).to_numpy()].tolist()
 
@@ -169,5 +167,9 @@ def _fields(records: Sequence[object], kinds: Mapping[str, pa.DataType]) -> dict
 def _rows(table: pa.Table, names: Iterable[str]) -> Iterable[tuple[tuple[str, str], dict[str, Any]]]:
     """Each row's sentence, and its values in those of the columns `names` that the table has."""
     present = [name for name in names if name in table.column_names]
-    for split, name, *values in zip(*(to_list(table[c]) for c in ("split", "sentence_id", *present)), strict=True):
+    columns = (
+        _to_records(table[name].combine_chunks(), _RECORDS[name]) if name in _RECORDS else to_list(table[name])
+        for name in ("split", "sentence_id", *present)
+    )
+    for split, name, *values in zip(*columns, strict=True):
         yield (split, name), dict(zip(present, values, strict=True))
