@@ -5,7 +5,7 @@ import io
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
@@ -17,6 +17,7 @@ from semlink.io.errors import InputError
 
 MAX_LINE_CHARACTERS = 1_000_000
 MAX_UNPACKED_BYTES = 500_000_000
+_SKIPPED_FACTOR = 10  # with the members that are passed over, a tar archive may be this much larger
 
 
 @contextmanager
@@ -54,27 +55,34 @@ def read_members(archive: Path, pattern: str) -> Iterator[tuple[str, bytes]]:
 
     with _open_file(archive) as file:
         try:
-            if zipfile.is_zipfile(file):
-                with zipfile.ZipFile(file) as zipped:
-                    check_unpacked_size(sum(entry.file_size for entry in zipped.infolist()), archive)
-                    for entry in zipped.infolist():
-                        if not entry.is_dir() and wanted(entry.filename):
-                            with zipped.open(entry) as content:
-                                yield entry.filename, content.read(entry.file_size + 1)
-                return
+            read = _read_zip if zipfile.is_zipfile(file) else _read_tar
             file.seek(0)
-            # Unpacked whole, because tarfile stops before the checksum at the end.
-            unpacked = gzip.GzipFile(fileobj=file).read(MAX_UNPACKED_BYTES + 1)
-            check_unpacked_size(len(unpacked), archive)
-            with tarfile.open(fileobj=io.BytesIO(unpacked), mode="r:") as tarred:
-                check_unpacked_size(sum(member.size for member in tarred), archive)  # sparse members grow when read
-                for member in tarred:
-                    if member.isfile() and wanted(member.name) and (stream := tarred.extractfile(member)):
-                        yield member.name, stream.read()
+            yield from read(file, archive, wanted)
         # zipfile raises RuntimeError for an encrypted member and ValueError for some broken headers.
         except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
             problem = "this is not a whole, readable zip or tar.gz archive"
             raise InputError(problem, "Delete it and download it again.", archive) from None
+
+
+def _read_zip(file: IO[bytes], archive: Path, wanted: Callable[[str], bool]) -> Iterator[tuple[str, bytes]]:
+    with zipfile.ZipFile(file) as zipped:
+        entries = [entry for entry in zipped.infolist() if not entry.is_dir() and wanted(entry.filename)]
+        check_unpacked_size(sum(entry.file_size for entry in entries), archive)
+        for entry in entries:
+            with zipped.open(entry) as content:
+                yield entry.filename, content.read(entry.file_size + 1)
+
+
+def _read_tar(file: IO[bytes], archive: Path, wanted: Callable[[str], bool]) -> Iterator[tuple[str, bytes]]:
+    size = 0
+    with gzip.GzipFile(fileobj=file) as unpacked, tarfile.open(fileobj=unpacked, mode="r:") as tarred:
+        for member in tarred:
+            check_unpacked_size(member.offset_data + member.size, archive, _SKIPPED_FACTOR)
+            if member.isfile() and wanted(member.name) and (stream := tarred.extractfile(member)):
+                check_unpacked_size(size := size + member.size, archive)
+                yield member.name, stream.read()
+        while unpacked.read(1 << 20):  # tarfile stops before the checksum at the end
+            check_unpacked_size(unpacked.tell(), archive, _SKIPPED_FACTOR)
 
 
 class _Unpacked(io.RawIOBase):
@@ -124,7 +132,7 @@ def _is_unicode(line: str) -> bool:
     return True
 
 
-def check_unpacked_size(size: int, archive: Path) -> None:
-    if size > MAX_UNPACKED_BYTES:
-        problem = f"the file unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes"
-        raise InputError(problem, "Check that it is the right file.", archive)
+def check_unpacked_size(size: int, path: Path, factor: int = 1) -> None:
+    if size > factor * MAX_UNPACKED_BYTES:
+        problem = f"the file unpacks to more than the limit of {factor * MAX_UNPACKED_BYTES:,} bytes"
+        raise InputError(problem, "Check that it is the right file.", path)

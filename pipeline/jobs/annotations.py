@@ -14,20 +14,23 @@ class ParseRatings(CorpusJob):
         return {"spr.format": self.options.spr and self.options.spr.format}
 
     def sources(self) -> dict[str, Path]:
-        return {"spr": self.options.spr.path} if self.options.spr else {}
+        spr = self.options.spr
+        assert spr
+        return {"spr": spr.path} if spr.path else {f"spr.{split}": path for split, path in spr.files.items()}
 
     def build(self, out: Path) -> str:
         from semlink.parquet import write_table
         from semlink.readers.protoroles import read_ratings
 
         assert self.options.spr
-        ratings = read_ratings(self.options.spr.format, self.options.spr.path)
+        ratings = read_ratings(self.options.spr.format, self.options.spr.path or self.options.spr.files)
         write_table(ratings, out / "parsed" / self.corpus / "ratings.parquet")
         return f"{len(ratings):,} proto-role ratings"
 
 
 class ParsePairs(CorpusJob):
     stage = "ParseCorpus"
+    version = 2
 
     def settings(self) -> dict[str, Any]:
         return {"nli": self.options.nli and self.options.nli.model_dump(include={"format", "language"})}
@@ -47,6 +50,7 @@ class ParsePairs(CorpusJob):
 
 class AlignRatings(CorpusJob):
     stage = "Align"
+    version = 2
 
     def build(self, out: Path) -> str:
         from semlink.align.place_ratings import place_ratings
@@ -58,7 +62,7 @@ class AlignRatings(CorpusJob):
         try:
             ratings = place_ratings(read_table(parsed / "ratings.parquet"), load_corpus(parsed))
         except InputError as error:
-            error.path = error.path or self.options.spr.path
+            error.path = error.path or self.options.spr.path or self.options.spr.train
             raise
         write_table(ratings, out / "corpora" / self.corpus / "ratings.parquet")
         return f"{len(ratings['position'].drop_null()):,} of {len(ratings):,} ratings placed"

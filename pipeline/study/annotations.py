@@ -1,7 +1,9 @@
 """What a study file can say about lexicons, proto-role ratings and sentence pairs."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Self
+
+from pydantic import model_validator
 
 from pipeline.study.paths import File
 from semlink.io.settings import Section
@@ -21,13 +23,8 @@ class SemLink(Section):
     newer_maps: bool = True
 
 
-class Ratings(Section):
-    format: Literal["spr1", "spr1-json", "uds"]
-    path: File
-
-
 class Splits(Section):
-    train: File
+    train: File | None = None
     dev: File | None = None
     test: File | None = None
 
@@ -36,6 +33,18 @@ class Splits(Section):
         return {split: path for split in SPLITS if (path := getattr(self, split, None))}
 
 
+class Ratings(Splits):
+    format: str
+    path: File | None = None
+
+    @model_validator(mode="after")
+    def _is_one_file_or_splits(self) -> Self:
+        if (self.files and not self.train) or bool(self.path) == bool(self.files):
+            raise ValueError("give either `path`, or a file for each split as `train`, `dev` and `test`")
+        return self
+
+
 class Pairs(Splits):
-    format: Literal["snli", "xnli"]
+    format: str
+    train: File
     language: str | None = None

@@ -32,3 +32,9 @@ class MapFiles:
     def without_absent_extras(self) -> "MapFiles":
         pb_vn2, vn_fn2, frames = (p if p and p.exists() else None for p in (self.pb_vn2, self.vn_fn2, self.frames))
         return replace(self, pb_vn2=pb_vn2, vn_fn2=vn_fn2, frames=frames)
+
+
+def frame_files_in(folder: Path) -> list[Path]:
+    """The XML files of the folder, or of its folder `frames`."""
+    inner = folder / "frames" if (folder / "frames").is_dir() else folder
+    return sorted(path for path in inner.glob("*.xml") if not path.name.startswith("."))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from semlink.io.errors import InputError
 from semlink.lexicon.links import SEMLINK_2, FrameLink, RoleLink
@@ -12,6 +13,7 @@ from semlink.lexicon.spellings import frame_name, propbank_label, roleset_lemma,
 from semlink.text import open_source
 
 _MEMBER = re.compile(r"(\d+(?:\.\d+)*(?:-\d+)*)-(.+)")  # class and lemma can both hold hyphens
+_ARGUMENT = re.compile(r"A[0-9AM](-.+)?")
 _REMEDY = "Check that this is the right file of SemLink 2, or download it again."
 
 
@@ -23,6 +25,9 @@ def read_pb_vn2(path: Path) -> Iterator[RoleLink]:
         ):
             raise InputError(f'the entry {roleset!r} is not like {{"13.1": {{"ARG0": "agent"}}}}', _REMEDY, path)
         for name, roles in classes.items():
+            if stray := [key for key in roles if not _ARGUMENT.fullmatch(propbank_label(key))]:
+                problem = f"the entry {roleset!r} has the key {stray[0]!r}, which is no argument such as ARG0"
+                raise InputError(problem, "Correct it, or delete it.", path)
             entry = (SEMLINK_2, roleset_lemma(roleset), roleset, verbnet_class(name))
             links = [RoleLink(*entry, propbank_label(pb), verbnet_role(vn)) for pb, vn in roles.items()]
             yield from links or [RoleLink(*entry, None, None)]
@@ -37,10 +42,25 @@ def read_vn_fn2(path: Path) -> Iterator[FrameLink]:
             yield FrameLink(SEMLINK_2, member[1], member[2], frame_name(frame))
 
 
+def _plain_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Full-width letters become the usual ones, which an editor shows much alike."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(plain, value))
+        return normalize("NFKC", value).strip() if isinstance(value, str) else value
+
+    content: dict[str, Any] = {}
+    for key, value in pairs:
+        if content.setdefault(plain(key), plain(value)) != plain(value):
+            raise ValueError(f"the key {key!r} is given twice")
+    return content
+
+
 def _read_object(path: Path) -> dict[str, Any]:
     with open_source(path) as file:
         try:
-            content = json.load(file)
+            content = json.load(file, object_pairs_hook=_plain_object)
             json.dumps(content, ensure_ascii=False).encode()  # an escape can spell half a character
         except (ValueError, RecursionError) as error:
             raise InputError(f"malformed JSON ({error})", _REMEDY, path, getattr(error, "lineno", None)) from None

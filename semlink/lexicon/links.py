@@ -63,6 +63,14 @@ class Roleset(NamedTuple):
     name: str | None
 
 
+class Description(NamedTuple):
+    """What the frame files say that a roleset's argument is."""
+
+    roleset: str
+    pb: str
+    description: str
+
+
 Row = TypeVar("Row", bound=tuple)
 
 

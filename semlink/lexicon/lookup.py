@@ -10,7 +10,7 @@ import pyarrow as pa
 from semlink.lexicon.evidence import Claim, Evidence
 from semlink.lexicon.files import MapFiles
 from semlink.lexicon.instances import Annotation, load_annotations
-from semlink.lexicon.links import FRAME_FILES, SEMLINK_1, USAGE
+from semlink.lexicon.links import FRAME_FILES, SEMLINK_1, USAGE, Description, Roleset, table_to_rows
 from semlink.lexicon.spellings import NO_FRAME, class_lineage, frame_element, frame_name, roleset_lemma, verbnet_role
 from semlink.lexicon.tables import parse_maps
 
@@ -127,16 +127,16 @@ class Lexicon(Mapping[str, Entry]):
         name = vn_class or next(usable, None)
         if name is None:
             return Choice(None, {}, {}, frozenset())
-        own = _in_class(claims, name)
+        in_class = _in_class(claims, name)
         labels: dict[str, str] = {}
         sources: dict[str, str] = {}
-        for claim in own if vn_class else own + claims:
+        for claim in in_class if vn_class else in_class + claims:
             # Sources can number a class's roles differently, and merging them must not give one role twice.
             taken = {vn for pb, vn in labels.items() if claim.labels.get(pb) != vn}
             for pb, vn in claim.labels.items():
                 if pb not in labels and vn not in taken:
                     labels[pb], sources[pb] = vn, claim.source
-        disputed = frozenset(pb for pb, vn in labels.items() if _is_disputed(own if vn_class else claims, pb, vn))
+        disputed = frozenset(pb for pb, vn in labels.items() if _is_disputed(in_class if vn_class else claims, pb, vn))
         return Choice(name, dict(sorted(labels.items())), sources, disputed)
 
     def choose_elements(
@@ -149,16 +149,16 @@ class Lexicon(Mapping[str, Entry]):
         usual = self.choose_roles(roleset).labels
         options = []
         for name in names if frame != NO_FRAME else ():
-            own = [claim for claim in claims if claim.name == name]
+            in_frame = [claim for claim in claims if claim.name == name]
             found = {
                 pb: (fn, claim.source)
-                for claim in own
+                for claim in in_frame
                 if claim.source == FRAME_FILES
                 for pb, fn in claim.labels.items()
             }
             through_roles = self._through_roles(vn_class, name, roles) if vn_class else {}
             found |= through_roles
-            found |= {pb: (fn, USAGE) for claim in own if claim.source == USAGE for pb, fn in claim.labels.items()}
+            found |= {pb: (fn, USAGE) for claim in in_frame if claim.source == USAGE for pb, fn in claim.labels.items()}
             # The instances' element went with the usual role, so it yields where the role is another.
             found |= {pb: label for pb, label in through_roles.items() if roles[pb] != usual.get(pb)}
             labels, sources = ({pb: found[pb][part] for pb in sorted(found)} for part in (0, 1))
@@ -167,6 +167,10 @@ class Lexicon(Mapping[str, Entry]):
         if not chosen:
             options.sort(key=lambda option: -len(option.labels.keys() & roles))
         return options[0] if options else Choice(None, {}, {}, frozenset())
+
+    def describe(self, roleset: str) -> tuple[str, dict[str, str]]:
+        """The frame files' gloss of the roleset, and what they say of each argument."""
+        return self._glosses.get(roleset, ("", {}))
 
     def spell(self, element: str) -> str:
         """A normalised frame element as the instances spell it."""
@@ -185,6 +189,16 @@ class Lexicon(Mapping[str, Entry]):
     @cached_property
     def _evidence(self) -> Evidence:
         return Evidence(self.tables, self.annotations)
+
+    @cached_property
+    def _glosses(self) -> dict[str, tuple[str, dict[str, str]]]:
+        glosses: dict[str, tuple[str, dict[str, str]]] = {
+            row.roleset: (row.name or "", {}) for row in table_to_rows(Roleset, self.tables["rolesets"])
+        }
+        if "descriptions" in self.tables:  # the tables of release 0.1.0 lack it
+            for roleset, pb, description in table_to_rows(Description, self.tables["descriptions"]):
+                glosses[roleset][1][pb] = description
+        return glosses
 
     @cached_property
     def _entries(self) -> list[Entry]:

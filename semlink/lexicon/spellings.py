@@ -63,6 +63,11 @@ def verbnet_class(raw: str) -> str | None:
     return match[1] if match else None
 
 
+def is_verb_tag(tag: str) -> bool:
+    """Verbs' tags start with V in most tag sets, with v in Catalan and Spanish, and with 動詞 in Japanese."""
+    return tag.startswith(("V", "v", "動詞"))
+
+
 def class_lineage(vn_class: str) -> list[str]:
     """A class and the classes above it: `51.3.2-2-1`, `51.3.2-2`, `51.3.2`."""
     parts = vn_class.split("-")
@@ -73,3 +78,9 @@ def class_lineage(vn_class: str) -> list[str]:
 def roleset_lemma(roleset: str) -> str:
     """`give.01` is a sense of `give`, and so is `give_up.07`."""
     return (roleset.rpartition(".")[0] or roleset).partition("_")[0].lower()
+
+
+@lru_cache(maxsize=32768)
+def without_particle(roleset: str) -> str:
+    """`pick_up.04` is `pick.04`, as PropBank called it when SemLink 1.2.2c was made."""
+    return re.sub(r"_[^.]*(?=\.)", "", roleset)

@@ -2,13 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from lxml import etree
 
 from semlink.io.errors import InputError
-from semlink.lexicon.links import FRAME_FILES, SEMLINK_1, DirectLink, ElementLink, FrameLink, RoleLink, Roleset
+from semlink.lexicon.files import frame_files_in
+from semlink.lexicon.links import (
+    FRAME_FILES,
+    SEMLINK_1,
+    Description,
+    DirectLink,
+    ElementLink,
+    FrameLink,
+    RoleLink,
+    Roleset,
+)
 from semlink.lexicon.spellings import (
     frame_element,
     frame_name,
@@ -30,7 +40,7 @@ class _Document:
 
     def entries(self, tag: str) -> list[etree._Element]:
         found = list(self.root.iter(tag))
-        if len(self.root) and not found:
+        if not found:
             raise InputError(f"there is no <{tag}> element", self.remedy, self.name)
         return found
 
@@ -101,29 +111,55 @@ def read_vn_fn_roles(path: Path) -> Iterator[ElementLink]:
         ] or [ElementLink(*key, None, None)]
 
 
-def read_frame_files(archive: Path) -> tuple[list[Roleset], list[RoleLink], list[DirectLink]]:
-    rolesets, role_links, direct_links = [], [], []
-    for member, content in read_members(archive, "*frames/*.xml"):
-        path = PurePosixPath(member)
-        if path.parent.name != "frames":
-            continue
-        document = _parse(content, f"{archive} ({member})", "PropBank's frame archive")
+@dataclass
+class Frames:
+    rolesets: list[Roleset] = field(default_factory=list)
+    descriptions: list[Description] = field(default_factory=list)
+    role_links: list[RoleLink] = field(default_factory=list)
+    direct_links: list[DirectLink] = field(default_factory=list)
+
+
+def read_frame_files(source: Path) -> Frames:
+    """From PropBank's archive, or from a folder of its XML files."""
+    frames = Frames()
+    for name, place, content in _frame_files(source):
+        document = _parse(content, place, "PropBank's frame archive")
         for element in document.root.iter("roleset"):
             roleset = document.get(element, "id")
-            rolesets.append(Roleset(path.name, roleset, element.get("name")))
+            frames.rolesets.append(Roleset(name, roleset, element.get("name")))
             for role in element.iterfind("roles/role[@n]"):
-                pb = propbank_label("A" + document.get(role, "n"))
-                for link in role.iter("rolelink"):
-                    resource, target = document.get(link, "resource").lower(), document.get(link, "class")
-                    if resource == "verbnet":
-                        vn_class, vn = verbnet_class(target), verbnet_role(link.text or "")
-                        role_links.append(
-                            RoleLink(
-                                FRAME_FILES, roleset_lemma(roleset), roleset, vn_class, pb, vn, link.get("version")
-                            )
-                        )
-                    elif resource == "framenet" and (fn := frame_element(link.text or "")):
-                        direct_links.append(DirectLink(roleset, frame_name(target), pb, fn))
-    if not rolesets:
-        raise InputError("the archive has no rolesets in frames/*.xml", "Name PropBank's frame archive.", archive)
-    return rolesets, role_links, direct_links
+                _add_role(frames, document, roleset, role)
+    remedy = "Name PropBank's frame archive, version 3.1 or later, or its folder `frames`."
+    if not frames.rolesets:
+        raise InputError("there are no rolesets in its XML files", remedy, source)
+    if not frames.role_links and not frames.direct_links:
+        raise InputError("no roleset in it links an argument to VerbNet or FrameNet", remedy, source)
+    return frames
+
+
+def _frame_files(source: Path) -> Iterator[tuple[str, Path | str, bytes]]:
+    if source.is_dir():
+        for path in frame_files_in(source):
+            with open_source(path) as file:
+                yield path.name, path, file.read()
+        return
+    members = [(PurePosixPath(member), content) for member, content in read_members(source, "*.xml")]
+    # The published archive holds other XML files beside the folder `frames`.
+    for member, content in [item for item in members if item[0].parent.name == "frames"] or members:
+        yield member.name, f"{source} ({member})", content
+
+
+def _add_role(frames: Frames, document: _Document, roleset: str, role: etree._Element) -> None:
+    pb = propbank_label("A" + document.get(role, "n"))
+    if description := role.get("descr"):
+        frames.descriptions.append(Description(roleset, pb, description))
+    for link in role.iter("rolelink", "vnrole"):
+        if link.tag == "vnrole":  # as version 3.1 has it
+            resource, target, label = "verbnet", document.get(link, "vncls"), document.get(link, "vntheta")
+        else:
+            resource, target, label = document.get(link, "resource"), document.get(link, "class"), link.text or ""
+        if resource.lower() == "verbnet":
+            entry = (FRAME_FILES, roleset_lemma(roleset), roleset, verbnet_class(target))
+            frames.role_links.append(RoleLink(*entry, pb, verbnet_role(label), link.get("version")))
+        elif resource.lower() == "framenet" and (fn := frame_element(label)):
+            frames.direct_links.append(DirectLink(roleset, frame_name(target), pb, fn))

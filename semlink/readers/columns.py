@@ -1,7 +1,8 @@
 """Files with a word on each line. conllu parses the lines; this adds line numbers and refuses ragged rows."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from sys import intern
@@ -17,6 +18,7 @@ from semlink.records import Syntax
 from semlink.text import read_lines
 
 NONE = "_"
+_ID_WITHOUT_SIGN = re.compile(r"#\s*sent_id\s+([^=\s]+)")  # as version 1 of CoNLL-U has it
 
 # conllu drops columns that it has no name for, so the last field takes the whole row.
 _FIELDS = ("id", "cells")
@@ -40,13 +42,15 @@ class Layout:
 
 @dataclass
 class Block:
-    """One sentence's comments and word rows, without multiword tokens and empty nodes."""
+    """One sentence's comments and word rows. Multiword tokens and empty nodes are kept apart from the words."""
 
     path: Path
     layout: Layout
     comments: dict[str, str | None]
     rows: list[list[str]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
+    multiwords: list[tuple[range, list[str]]] = field(default_factory=list)  # each with the positions of its words
+    empty_nodes: list[tuple[int, list[str]]] = field(default_factory=list)  # each with the number of words before it
 
     def error(self, problem: str, position: int = 0, remedy: str | None = None) -> InputError:
         return InputError(problem, remedy or self.layout.remedy, self.path, self.lines[position])
@@ -72,6 +76,17 @@ class Block:
     def column(self, name: str) -> list[str]:
         index = self.layout.names.index(name)
         return [intern(row[index]) for row in self.rows]
+
+    def senses(self, name: str) -> dict[int, str | None]:
+        """The predicates' positions, and what the column `name` holds there. FILLPRED can mark one that has nothing."""
+        marks = self.column("FILLPRED") if "FILLPRED" in self.layout.names else [NONE] * len(self.rows)
+        senses = {}
+        for position, (mark, sense) in enumerate(zip(marks, self.column(name), strict=True)):
+            if mark not in ("Y", "y", NONE):
+                raise self.error(f"the FILLPRED column holds {mark[:40]!r}, and not Y or {NONE}", position)
+            if mark != NONE or sense != NONE:
+                senses[position] = None if sense == NONE else sense
+        return senses
 
     def roles(self, predicate_number: int) -> Iterator[tuple[int, str]]:
         """The positions and labels in a predicate's column. A word may have several, joined by bars."""
@@ -100,21 +115,30 @@ def read_blocks(path: Path, layout: Layout) -> Iterator[Block]:
     """A sentence starts where the IDs start again, so blank lines may be missing or extra."""
     block = Block(path, layout, {})
     comments: dict[str, str | None] = {}
+    multiwords: list[tuple[range, list[str]]] = []  # these two may come before their sentence's first word
+    empty_nodes: list[tuple[int, list[str]]] = []
     quoted: dict[str, int] = {}  # the first line of each cell that has a quotation mark
     for number, line in read_lines(path):
         line = line.rstrip(" \t").lstrip(" ")
         if not line or line.isspace():
             continue
         if line[0] == "#":
-            comments.update(parse_comment_line(line))
+            old_id = _ID_WITHOUT_SIGN.fullmatch(line)
+            comments.update([("sent_id", old_id[1])] if old_id else parse_comment_line(line))
             continue
         word_id, cells = _parse_row(line, layout, path, number)
         if not isinstance(word_id, int):
+            first, sign, last = word_id
+            if sign == "-":
+                (multiwords if first == 1 else block.multiwords).append((range(first - 1, last), cells))
+            else:
+                (empty_nodes if first == 0 else block.empty_nodes).append((first, cells))
             continue
         if word_id == 1:
             if block.rows:
                 yield block
-            block, comments = Block(path, layout, comments), {}
+            block = Block(path, layout, comments, multiwords=multiwords, empty_nodes=empty_nodes)
+            comments, multiwords, empty_nodes = {}, [], []
         if word_id != len(block.rows) + 1:
             problem = f"the ID is {word_id} where {len(block.rows) + 1} is due"
             raise InputError(problem, "Number each sentence's words from 1, with no gaps.", path, number)
@@ -132,7 +156,7 @@ def read_blocks(path: Path, layout: Layout) -> Iterator[Block]:
         yield block
 
 
-def _parse_row(line: str, layout: Layout, path: Path, number: int) -> tuple[int | Sequence[int | str], list[str]]:
+def _parse_row(line: str, layout: Layout, path: Path, number: int) -> tuple[int | tuple[int, str, int], list[str]]:
     if "\t" not in line:
         raise InputError("the line has no tabs", layout.remedy, path, number)
     try:

@@ -3,17 +3,18 @@
 import io
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import NamedTuple
 from unicodedata import normalize
 
 import pyarrow as pa
 
 from semlink.io.errors import InputError
+from semlink.io.registry import Registry
 from semlink.io.sheets import read_sheet
 from semlink.readers.checks import MAX_SENTENCE_WORDS, TOO_LONG
 from semlink.text import MAX_UNPACKED_BYTES, decode_lines, open_source, read_lines, read_members
@@ -40,33 +41,72 @@ _SPR1_SENTENCE = re.compile(r"(\d{1,4})_(\d{1,9})")
 _UDS_PAIR = re.compile(r"(ewt-(train|dev|test)-(\d{1,9}))-semantics-pred-(\d{1,9})%%\1-semantics-arg-(\d{1,9})")
 _SPR1_SPELLING = {"change_of_possession": "changes_possession"}
 
-_Rating = tuple[Any, ...]  # the columns of SCHEMA
+
+class Rating(NamedTuple):
+    """One property of one argument. `SCHEMA` says which fields locate it in each built-in format."""
+
+    split: str | None  # None where the file does not say
+    property: str
+    value: float
+    sentence_id: str | None = None
+    sentence_number: int | None = None
+    terminal: int | None = None
+    roleset: str | None = None
+    pb: str | None = None
+    predicate: int | None = None
+    position: int | None = None
+    words: list[str] | None = None
 
 
-def read_ratings(format: str, path: Path) -> pa.Table:
-    """One row for each property of each rated argument."""
-    if format not in FORMATS:
-        raise InputError(f"{format!r} is not a format of ratings", f"Use one of: {', '.join(FORMATS)}.")
-    ratings = list(FORMATS[format](path))
-    if not ratings:
-        raise InputError("the file has no ratings", f"Name a file in the format {format}.", path)
-    return pa.table(list(map(list, zip(*ratings, strict=True))), schema=SCHEMA)
+def read_ratings(format: str, source: Path | Mapping[str, Path]) -> pa.Table:
+    """One row for each property of each rated argument, from one file or from one for each split."""
+    if format not in RATING_READERS:
+        raise InputError(f"{format!r} is not a format of ratings", f"Use one of: {', '.join(RATING_READERS)}.")
+    parts: dict[str | None, list[Rating]] = {}
+    for split, path in source.items() if isinstance(source, Mapping) else [(None, source)]:
+        found = list(RATING_READERS[format](path))
+        if not found:
+            raise InputError("the file has no ratings", f"Name a file in the format {format}.", path)
+        if found in parts.values():
+            raise InputError("another split has the same ratings", "Name a different file for each split.", path)
+        if split and (other := {rating.split for rating in found} - {split, None}):
+            problem = f"it is named as the {split} split, but has ratings of the {min(map(str, other))} split"
+            raise InputError(problem, "Give a file that holds several splits as `path`.", path)
+        parts[split] = found
+    ratings = [rating for found in parts.values() for rating in found]
+    columns = dict(zip(Rating._fields, map(list, zip(*ratings, strict=True)), strict=True))
+    columns["split"] = [name for split, found in parts.items() for name in _name_splits(found, split)]
+    return pa.table({name: columns[name] for name in SCHEMA.names}, schema=SCHEMA)
 
 
-def _read_spr1(path: Path) -> Iterator[_Rating]:
+def _name_splits(ratings: Sequence[Rating], split: str | None) -> Iterator[str]:
+    """Where nothing names the splits, dev and test each take every tenth sentence."""
+    order: dict[str | None, int] = {}
+    for rating in ratings:
+        number = order.setdefault(rating.sentence_id, len(order))
+        yield rating.split or split or {1: "dev", 2: "test"}.get(number % 10, "train")
+
+
+def _read_spr1(path: Path) -> Iterator[Rating]:
     lines = decode_lines(io.BytesIO(_member(path, "*.tsv")), path) if _is_archive(path) else None
     sheet = read_sheet(path, _SPR1_COLUMNS, lines=lines, remedy="Check the study's `format`.")
     for number, (split, sentence, terminal, arg, roleset, name, value) in sheet.select(*_SPR1_COLUMNS):
         with _expecting("a row of SPR1, with a Sentence.ID such as 1778_51 and a Response from 1 to 5", path, number):
             if not (match := _SPR1_SENTENCE.fullmatch(sentence)):
                 raise ValueError(f"the Sentence.ID is {sentence[:40]!r}")
-            where = f"wsj_{int(match[1]):04}.mrg:{int(match[2])}", None, _whole(terminal, "Pred.Token", 0, 10**6)
-            role = roleset, f"A{_whole(arg, 'Arg', 0, 9)}"
-            yield _split(split), *where, *role, None, None, None, _property(name), _within(value, "Response", 1, 5)
+            yield Rating(
+                _split(split),
+                _property(name),
+                _within(value, "Response", 1, 5),
+                sentence_id=f"wsj_{int(match[1]):04}.mrg:{int(match[2])}",
+                terminal=_whole(terminal, "Pred.Token", 0, 10**6),
+                roleset=roleset,
+                pb=f"A{_whole(arg, 'Arg', 0, 9)}",
+            )
 
 
-def _read_spr1_json(path: Path) -> Iterator[_Rating]:
-    sentences: dict[str, tuple[int, list[str]]] = {}
+def _read_spr1_json(path: Path) -> Iterator[Rating]:
+    sentences: dict[str, list[str]] = {}
     shape = "a line with tokens, sent_id and spr1: [{pred_idx, arg_idx, responses: [{spr_property, response}]}]"
     for number, line in read_lines(path):
         if not line.strip():
@@ -76,18 +116,18 @@ def _read_spr1_json(path: Path) -> Iterator[_Rating]:
             name, words = _text(str(record["sent_id"])), record["tokens"]
             if not isinstance(words, list) or len(words) > MAX_SENTENCE_WORDS:
                 raise ValueError(TOO_LONG if isinstance(words, list) else "tokens is not a list")
-            order, known = sentences.setdefault(name, (len(sentences), list(map(_text, words))))
+            known = sentences.setdefault(name, list(map(_text, words)))
             if known != words:
                 raise ValueError(f"an earlier line has other tokens for {name!r}")
-            split = _split(record["split"]) if "split" in record else {1: "dev", 2: "test"}.get(order % 10, "train")
+            split = _split(record["split"]) if "split" in record else None
             for pair in record["spr1"]:
-                positions = [_whole(pair[key], key, 0, len(words) - 1) for key in ("pred_idx", "arg_idx")]
+                predicate, position = (_whole(pair[key], key, 0, len(words) - 1) for key in ("pred_idx", "arg_idx"))
                 for response in pair["responses"]:
                     rating = _property(response["spr_property"]), _within(response["response"], "response", 1, 5)
-                    yield split, name, None, None, None, None, *positions, known, *rating
+                    yield Rating(split, *rating, name, predicate=predicate, position=position, words=known)
 
 
-def _read_uds(path: Path) -> Iterator[_Rating]:
+def _read_uds(path: Path) -> Iterator[Rating]:
     if _is_archive(path):
         content = _member(path, "*.json")
     else:
@@ -101,14 +141,14 @@ def _read_uds(path: Path) -> Iterator[_Rating]:
                 number, predicate, position = (int(digits) - 1 for digits in match.groups()[2:])
                 for name, answers in annotation["protoroles"].items():
                     value = fmean([_within(answer, key, 0, 4) for answer in answers["value"].values()]) + 1
-                    yield match[2], None, number, None, None, None, predicate, position, None, _property(name), value
+                    yield Rating(
+                        match[2], _property(name), value, sentence_number=number, predicate=predicate, position=position
+                    )
 
 
-FORMATS: dict[str, Callable[[Path], Iterator[_Rating]]] = {
-    "spr1": _read_spr1,
-    "spr1-json": _read_spr1_json,
-    "uds": _read_uds,
-}
+RATING_READERS: Registry[Callable[[Path], Iterable[Rating]]] = Registry(
+    "format of ratings", {"spr1": _read_spr1, "spr1-json": _read_spr1_json, "uds": _read_uds}
+)
 
 
 @contextmanager

@@ -32,7 +32,7 @@ def read(files: SplitFiles) -> Iterator[Sentence]:
             raise InputError(problem, _PARALLEL, paths[blocks.index(None)])
         sentence = conll2009.parse_sentence(blocks[0], files.split, number)
         for formalism, block in zip(_SOURCE_FIELDS, blocks[1:], strict=True):
-            parallel = conll2009.parse_sentence(block, files.split, number, spell=str)
+            parallel = conll2009.parse_sentence(block, files.split, number, opaque_labels=True)
             for position, (ours, theirs) in enumerate(zip_longest(sentence.words, parallel.words)):
                 if ours != theirs and normalize("NFC", ours or "") != normalize("NFC", theirs or ""):
                     problem = f"word {position + 1} of the sentence is {theirs!r} here and {ours!r} in {files.path}"

@@ -15,9 +15,27 @@ def parse_sentence(block: Block, split: str, number: int) -> Sentence:
         gold.tags = [tag if tag != NONE else upos for tag, upos in zip(gold.tags, block.column("UPOS"), strict=True)]
     name = block.sentence_id(split, number)
     prefix = name.partition("-")[0]
-    return Sentence(split, name, block.column("FORM"), gold, genre=prefix if prefix in _EWT_GENRES else None)
+    genre = prefix if prefix in _EWT_GENRES else None
+    spaces = _find_spaces(block) if "MISC" in block.layout.names else None
+    return Sentence(split, name, block.column("FORM"), gold, genre=genre, spaces=spaces)
 
 
 def find_verbs(block: Block) -> list[bool]:
     """Auxiliaries and copulas are predicates too, but not verbs."""
     return [tag == "VERB" for tag in block.column("UPOS")]
+
+
+def _find_spaces(block: Block) -> list[bool]:
+    form, misc = map(block.layout.names.index, ("FORM", "MISC"))
+    spaces = [_is_space_after(row[misc]) for row in block.rows]
+    for positions, token in block.multiwords:
+        if positions and positions.stop <= len(spaces):
+            # "do" and "n't" spell their token. "zu" and "dem" do not spell "zum", and joined they are another word.
+            is_spelled = "".join(block.rows[position][form] for position in positions) == token[form]
+            spaces[positions.start : positions.stop - 1] = [not is_spelled] * (len(positions) - 1)
+            spaces[positions[-1]] &= len(token) <= misc or _is_space_after(token[misc])
+    return spaces
+
+
+def _is_space_after(misc: str) -> bool:
+    return misc == NONE or "spaceafter=no" not in misc.lower().split("|")

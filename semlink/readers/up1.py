@@ -1,19 +1,25 @@
-"""Universal Propositions 1: CoNLL-U, then the roleset, then a column of roles for each predicate."""
+"""Universal Propositions 1: CoNLL-U, then the roleset, then a column of roles for each predicate.
+
+Outside English, a mark for predicates and the roleset take the place of CoNLL-U's last two columns.
+"""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from semlink.lexicon.spellings import propbank_label
 from semlink.readers import ud
 from semlink.readers.columns import NONE, Block, Layout, read_blocks
 from semlink.readers.files import SplitFiles
 from semlink.records import Argument, Predicate, Sentence
+from semlink.text import read_lines
 
 LAYOUT = Layout("up1", (*ud.LAYOUT.names, "ROLESET"))
+_PROJECTED_LAYOUT = Layout("up1", (*ud.LAYOUT.names[:8], "FILLPRED", "ROLESET"))
 _PARTS_OF_THE_PREDICATE = ("V", "C-V")
 
 
 def read(files: SplitFiles) -> Iterator[Sentence]:
-    for number, block in enumerate(read_blocks(files.path, LAYOUT)):
+    for number, block in enumerate(read_blocks(files.path, _find_layout(files.path))):
         sentence = ud.parse_sentence(block, files.split, number)
         if "propbank" in block.comments and all(set(row[len(ud.LAYOUT.names) :]) <= {NONE} for row in block.rows):
             sentence.annotated = False
@@ -22,12 +28,22 @@ def read(files: SplitFiles) -> Iterator[Sentence]:
         yield sentence
 
 
+def _find_layout(path: Path) -> Layout:
+    """A sentence without predicates fits both, so the first row that fills column 9 or 10 decides for the file."""
+    for _, line in read_lines(path):
+        cells = [cell.strip() for cell in line.split("\t")]
+        if len(cells) >= 10 and cells[0].isdecimal() and cells[8:10] != [NONE] * 2:
+            return _PROJECTED_LAYOUT if cells[8].upper() == "Y" else LAYOUT
+    return LAYOUT
+
+
 def _predicates(block: Block) -> list[Predicate]:
-    block.require_width(len(LAYOUT.names))
-    rolesets = {position: roleset for position, roleset in enumerate(block.column("ROLESET")) if roleset != NONE}
+    fixed = len(block.layout.names)
+    block.require_width(fixed)
+    rolesets = block.senses("ROLESET")
     if not rolesets:
         for row in block.rows:  # some exports give such a sentence one blank column of roles
-            if row[len(LAYOUT.names) :] == [NONE]:
+            if row[fixed:] == [NONE]:
                 row.pop()
     block.require_role_columns(len(rolesets))
     verbs = ud.find_verbs(block)

@@ -55,9 +55,7 @@ def test_a_spreadsheets_export_reads_back(tmp_path_factory, rows, delimiter):
     [
         ("xnli", SOURCES["xnli"], None, "several languages.* de, en"),
         ("xnli", SOURCES["xnli"], "fr", "no pair has the language 'fr'.* de, en"),
-        ("xnli", 'language\tsentence1\tsentence2\tgold_label\nen\t"A 5"" nail."\tB\t-', "en", "quotes are doubled"),
         ("xnli", SOURCES["snli"], "en", ":1: .*'language'"),
-        ("snli", SOURCES["xnli"], "en", ":2: the row has a quotation mark"),
         ("snli", SOURCES["xnli"].replace('"', ""), None, "several languages"),
         ("snli", SOURCES["snli"].replace("neutral", "1"), None, ":2: the label is '1'"),
         ("snli", SOURCES["snli"].replace("NA", " "), None, ":2: a sentence of the pair is empty"),

@@ -92,7 +92,7 @@ def test_ordinary_files_give_the_clean_result(format, saving, tmp_path):
 @pytest.mark.parametrize(("format", "text"), [("conll2009", CONLL), ("up1", UP1)], ids=["conll2009", "up1"])
 def test_awkward_words_stay_words(format, text, word, tmp_path):
     clean = read(format, tmp_path, {"train": text})
-    clean[0].words[0] = word
+    clean[0].words[0], clean[0].spaces, clean[1].spaces = word, None, None
     awkward = read(format, tmp_path, {"train": text.replace("1\tMia\t", f"1\t{word}\t")})
     assert awkward == clean == from_tables(to_tables(awkward))
 

@@ -90,7 +90,7 @@ def test_one_list_of_ids_cannot_serve_two_splits(tmp_path):
 @pytest.mark.parametrize(
     ("format", "name", "message"),
     [
-        ("conll2008", "x", "conll2009, up1, up2, sr3de"),
+        ("conll2008", "x", "up1, up2, sr3de"),
         ("conll2009", "x", "no such file"),
         ("conll2009", ".", "cannot be opened"),
         ("up2", "x", "ud = "),
@@ -166,7 +166,8 @@ def test_members_are_read_and_never_extracted(archive, tmp_path):
 def test_an_archive_past_the_limit_is_refused(archive, monkeypatch):
     monkeypatch.setattr(text, "MAX_UNPACKED_BYTES", 4000)
     with pytest.raises(InputError, match="limit of 4,000 bytes"):
-        list(text.read_members(archive, "*.txt"))
+        list(text.read_members(archive, "*.tsv"))
+    assert list(text.read_members(archive, "*.txt")) == [("c.txt", b"c")]
 
 
 @pytest.mark.parametrize("cut", [4, 30, 100])
