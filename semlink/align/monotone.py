@@ -8,7 +8,7 @@ is worse by `MARGIN`.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from semlink.lexicon.spellings import roleset_lemma
+from semlink.lexicon.spellings import is_verb_tag, roleset_lemma, without_particle
 from semlink.records import Predicate, Sentence
 
 ALIGNED = "aligned"
@@ -51,7 +51,7 @@ def pair_score(mention: Mention, predicate: Predicate, lemma: str) -> int | None
     differing = mention.labels ^ labels if mention.all_labels else mention.labels - labels
     return (
         SAME_LEMMA
-        + SAME_ROLESET * (roleset == mention.roleset)
+        + SAME_ROLESET * (without_particle(roleset) == without_particle(mention.roleset))
         - LABEL_DIFFERS * len(differing)
         - NOT_A_VERB * (not predicate.is_verb)
         - abs(mention.terminal - predicate.position)
@@ -111,7 +111,7 @@ def _has_unmarked_verb(sentence: Sentence, lemma: str) -> bool:
     """Whether a verb that the corpus did not mark as a predicate explains the mention better than a wrong tag does."""
     marked = {predicate.position for predicate in sentence.predicates}
     return any(
-        tag.startswith("V") and word_lemma.lower() == lemma.lower() and position not in marked
+        is_verb_tag(tag) and word_lemma.lower() == lemma.lower() and position not in marked
         for position, (word_lemma, tag) in enumerate(zip(sentence.gold.lemmas, sentence.gold.tags, strict=True))
     )
 

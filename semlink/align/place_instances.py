@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from semlink.align.documents import MISALIGNED, document_of, find_misaligned
 from semlink.align.monotone import NO_CANDIDATE, Mention, Placement, place
 from semlink.io.errors import InputError
 from semlink.lexicon.instances import Annotation, Instance
@@ -30,6 +31,10 @@ class Placed:
     sentence: Sentence
     placement: Placement
 
+    @property
+    def is_decided(self) -> bool:
+        return self.placement.status in (OVERRIDE, REJECTED)
+
 
 class _Outcome(NamedTuple):
     split: str | None
@@ -46,17 +51,33 @@ def place_instances(
         by_sentence[annotation.instance.sentence_id].append(annotation)
     placed = []
     for sentence in sentences:
-        own = sorted(by_sentence.get(sentence.id, ()), key=lambda annotation: annotation.instance.terminal)
-        decided = _decided_placements(sentence, own, overrides)
+        if sentence.id not in by_sentence:
+            continue
+        instances = sorted(by_sentence[sentence.id], key=lambda annotation: annotation.instance.terminal)
+        decided = _decided_placements(sentence, instances, overrides)
         taken = {placement.position for placement in decided.values()}
         free = replace(sentence, predicates=[p for p in sentence.predicates if p.position not in taken])
-        found = iter(place([_mention(a) for a in own if a.instance not in decided], free))
-        placed += [Placed(a, sentence, decided.get(a.instance) or next(found)) for a in own]
+        found = iter(place([_mention(a) for a in instances if a.instance not in decided], free))
+        placed += [Placed(a, sentence, decided.get(a.instance) or next(found)) for a in instances]
     return placed
 
 
+def set_aside_misaligned(placed: Sequence[Placed]) -> list[Placed]:
+    """No instance of a document that does not line up is used, unless a person placed it."""
+    undecided = [item for item in placed if not item.is_decided]
+    documents = find_misaligned((item.sentence, item.annotation.instance.lemma, item.placement) for item in undecided)
+    aside = Placement(None, MISALIGNED)
+    return [
+        replace(item, placement=aside) if document_of(item.sentence) in documents and not item.is_decided else item
+        for item in placed
+    ]
+
+
 def check_source_ids(placed: Sequence[Placed], id_files: Mapping[str, Path]) -> None:
-    """Shifted ids would give a small corpus of chance matches, and plausible numbers from it."""
+    """Shifted ids would give a small corpus of chance matches, and plausible numbers from it.
+
+    Without an id file there is nothing to mend, so only a split that is shifted as a whole is refused.
+    """
     by_split = defaultdict(list)
     for item in placed:
         by_split[item.sentence.split].append(item)
@@ -64,13 +85,13 @@ def check_source_ids(placed: Sequence[Placed], id_files: Mapping[str, Path]) -> 
         if len(items) < _FEWEST or not any(item.sentence.predicates for item in items):
             continue
         lost = [0, *accumulate(item.placement.status == NO_CANDIDATE for item in items)]
-        size = min(_WINDOW, len(items))
+        size = min(_WINDOW, len(items)) if split in id_files else len(items)
         for start in range(len(items) - size + 1):
             if (count := lost[start + size] - lost[start]) > _LOST_SHARE * size:
                 raise InputError(
                     f"the source ids of the {split} split look shifted: of {size} SemLink instances from "
                     f"{items[start].sentence.id} on, {count} name a verb that is no predicate of their sentence",
-                    "Check that line n of the id file names sentence n of this split.",
+                    'Check that line n of `source_ids` names sentence n of this split, or set roles = "maps".',
                     id_files.get(split),
                 )
 
@@ -111,9 +132,9 @@ def _decided_placements(
             if decision.word not in words:
                 problem = f"word {decision.word} of {sentence.id} is not a predicate"
                 remedy = f"Its predicates are the words {', '.join(map(str, words)) or '(none)'}. Correct the row."
-                raise overrides.fault(decision, problem, remedy)
+                raise overrides.fault(decision.row, problem, remedy)
             if rows.setdefault(decision.word, decision.row) != decision.row:
                 problem = f"row {rows[decision.word]} puts another instance on word {decision.word} of {sentence.id}"
-                raise overrides.fault(decision, problem, "Keep one of the two rows.")
+                raise overrides.fault(decision.row, problem, "Keep one of the two rows.")
             decided[instance] = Placement(decision.word - 1, OVERRIDE)
     return decided

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from semlink.align.documents import MISALIGNED, document_of, find_misaligned
 from semlink.align.monotone import Mention, place
 from semlink.corpus.tables import to_list
 from semlink.io.errors import InputError
@@ -79,10 +80,13 @@ def _place_by_roleset(locators: Sequence[_Locator], sentences: Sequence[Sentence
             mentions = [Mention(at, name, roleset_lemma(name), frozenset(pbs)) for (at, name), pbs in rated.items()]
             for key, placement in zip(rated, place(mentions, sentence), strict=True):
                 verbs[sentence.id, *key] = sentence, placement
+    misaligned = find_misaligned((at, roleset_lemma(key[2]), placement) for key, (at, placement) in verbs.items())
     places = []
     for locator in locators:
         if not (verb := verbs.get((locator.sentence_id, locator.terminal, locator.roleset))):  # type: ignore[arg-type]
             places.append(_Place(NO_SENTENCE))
+        elif document_of(verb[0]) in misaligned:
+            places.append(_Place(MISALIGNED, verb[0]))
         elif verb[1].position is None:
             places.append(_Place(verb[1].status, verb[0]))
         else:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from semlink.align.label_corpus import NO_INSTANCE, NO_MAP, NOT_A_VERB
+from semlink.align.documents import MISALIGNED
 from semlink.align.monotone import AMBIGUOUS
 from semlink.align.place_instances import REJECTED
+from semlink.align.verbs import NO_INSTANCE, NO_MAP, NOT_A_VERB
 from semlink.records import Argument, Predicate, Sentence
 
 PROBED = "probed"
@@ -24,6 +25,8 @@ def build_ledger(sentences: Sequence[Sentence], *, has_roles: bool, provisional:
             counts[sentence.split, "predicate", reason] += 1
             for argument in predicate.arguments:
                 counts[sentence.split, "argument", _argument_reason(argument, reason)] += 1
+        for elided in sentence.elided:
+            counts[sentence.split, "argument" if elided.pb else "predicate", "empty-node"] += 1
     splits = list(dict.fromkeys(split for split, _, _ in counts))
     keys = sorted(counts, key=lambda key: (splits.index(key[0]), key[1] != "predicate", key[2] != PROBED, key[2]))
     return pa.Table.from_pylist([dict(zip(_SCHEMA.names, (*key, counts[key]), strict=True)) for key in keys], _SCHEMA)
@@ -39,7 +42,7 @@ def _predicate_reason(predicate: Predicate, has_roles: bool, provisional: bool) 
         return "no-numbered-argument"
     if predicate.is_complete:
         return "provisional"
-    if predicate.status in (NO_INSTANCE, NO_MAP, AMBIGUOUS, REJECTED):
+    if predicate.status in (NO_INSTANCE, NO_MAP, AMBIGUOUS, MISALIGNED, REJECTED):
         return predicate.status
     if not all(argument.vn for argument in numbered):
         return _NO_ROLE

@@ -2,11 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from difflib import get_close_matches
 
 from semlink.align.place_instances import Placed
 from semlink.lexicon.lookup import Lexicon
-from semlink.lexicon.spellings import NO_FRAME
 from semlink.records import Sentence
 from semlink.review.overrides import Overrides
 
@@ -21,18 +19,15 @@ def check_decisions(decided: Overrides, corpus: Sequence[Sentence], placed: Sequ
             known.update(pb for claim in lexicon.class_claims(predicate.roleset or "") for pb in claim.labels)
         known.update(argument.pb for argument in predicate.numbered)
     instances = {item.annotation.instance.case.lower(): item for item in placed}
-    frames = {NO_FRAME}.union(
-        *(t["frame"].unique().to_pylist() for t in lexicon.tables.values() if "frame" in t.column_names)
-    )
     for case, decision in decided.decisions.items():
         if item := instances.get(case):
             target = next((p for p in item.sentence.predicates if p.position == item.placement.position), None)
             if target is None and decision.gives_labels:
-                raise decided.fault(decision, f"{case} is on no predicate", "Add word=N to say which word it is.")
+                raise decided.fault(decision.row, f"{case} is on no predicate", "Add word=N to say which word it is.")
             known = {argument.pb for argument in target.numbered} if target else set()
         elif case in arguments:
             if decision.word is not None:
-                raise decided.fault(decision, f"word= places an instance, and {case} is a roleset")
+                raise decided.fault(decision.row, f"word= places an instance, and {case} is a roleset")
             known = arguments[case]
         elif "@" in case:
             why = (
@@ -40,13 +35,8 @@ def check_decisions(decided: Overrides, corpus: Sequence[Sentence], placed: Sequ
                 if placed
                 else "is an instance, and this corpus uses none"
             )
-            raise decided.fault(decision, f"{case} {why}")
+            raise decided.fault(decision.row, f"{case} {why}")
         else:
-            raise decided.fault(decision, f"no verb of this corpus has the roleset {case!r}")
+            raise decided.fault(decision.row, f"no verb of this corpus has the roleset {case!r}")
         if unknown := sorted(decision.roles.keys() - known):
-            raise decided.fault(decision, f"{case} has no argument {unknown[0]} in this corpus")
-        # A mistyped frame has no elements, so its predicates would leave the role tasks unnoticed.
-        unknown_frame = decision.frame not in frames and not decision.elements and decision.frame
-        if unknown_frame and (close := get_close_matches(unknown_frame, sorted(frames), n=1, cutoff=0.8)):
-            remedy = f"Write frame={close[0]}, or give the frame's elements as in A0=Agent;Donor."
-            raise decided.fault(decision, f"no source has the frame {unknown_frame}", remedy)
+            raise decided.fault(decision.row, f"{case} has no argument {unknown[0]} in this corpus")

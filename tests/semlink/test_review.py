@@ -28,7 +28,7 @@ def sheet(cases):
 
 def test_the_queue(decide):
     rows = sheet(decide(roles="maps").cases)
-    assert [(row["case"], row["unlocks"]) for row in rows] == [("adore.01", "4"), ("bag.01", "2")]
+    assert [(row["case"], row["confirms"]) for row in rows] == [("adore.01", "4"), ("bag.01", "2")]
     assert rows[0]["sentence"] == "[cats A0] [adore adore.01] [boxes A1]"
     assert (rows[0]["candidate_2"], rows[0]["evidence_2"]) == ("class=31.2 A1=Stimulus", "PropBank frame files")
     (row,) = sheet(decide(roles="instances").cases)
@@ -58,7 +58,7 @@ def test_the_class_in_use_is_offered_first_and_a_frame_needs_no_class(tmp_path):
 def test_no_cell_is_a_formula(text):
     content = render_review([Case(text, "roleset", 1, text, text, [Candidate("reject", text)])]).decode("utf-8-sig")
     _, row = csv.reader(io.StringIO(content), delimiter="\t")
-    assert len(row) == 9
+    assert len(row) == 12
     assert not any(cell.lstrip('" ').startswith(tuple("=+-@")) for cell in row)
 
 
@@ -123,7 +123,7 @@ def test_an_instance_decision_beats_its_rolesets(decide):
         ("give.01: A0=Agent A0=Theme", "contradicts"),
         ("give.01: frame=NF A0=Agent;Donor", "contradicts"),
         ("BAG.01: class=9.1", "also decided in row 2"),
-        ("give.01: A0=Agennt", "but Agent is"),
+        ("give.01: A0=Agennt", "the nearest is Agent"),
         ("give.01: frame=Givng", "no source has the frame"),
         ("give.01: 9.1", "not a decision"),
         ("give.01: A0=Agent;", "not a decision"),

@@ -1,0 +1,38 @@
+"""Find documents whose sentences are numbered otherwise than in the source that refers to them.
+
+There a common verb such as "say" would still find a namesake, and give it the labels of another sentence's verb.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from semlink.align.monotone import NO_CANDIDATE, Placement
+from semlink.records import Sentence
+
+MISALIGNED = "document-misaligned"
+
+# In a run of mentions, each one whose verb its sentence lacks counts for a shift and each other one against it.
+_LACKING, _FOUND, _SHIFTED = 3, -2, 12
+
+
+def document_of(sentence: Sentence) -> str:
+    return sentence.id.rpartition(":")[0] or sentence.id
+
+
+def find_misaligned(mentions: Iterable[tuple[Sentence, str, Placement]]) -> set[str]:
+    """From each mention's sentence, lemma and placement, in corpus order."""
+    lacking = defaultdict(list)
+    for sentence, lemma, placement in mentions:
+        if sentence.predicates:  # some corpora give lemmas only where they annotate
+            is_lacking = placement.status == NO_CANDIDATE and lemma.lower() not in map(str.lower, sentence.gold.lemmas)
+            lacking[document_of(sentence)].append(is_lacking)
+    return {document for document, marks in lacking.items() if _is_shifted(marks)}
+
+
+def _is_shifted(lacking: list[bool]) -> bool:
+    score = 0
+    for is_lacking in lacking:
+        score = max(0, score + (_LACKING if is_lacking else _FOUND))
+        if score >= _SHIFTED:
+            return True
+    return sum(lacking) > max(1, len(lacking) / 2)  # a document can be too short for such a run
