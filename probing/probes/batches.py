@@ -1,7 +1,7 @@
 """One pass over a split, worked out on the host so that the step loop only slices."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
 
 import numpy as np
 
@@ -14,59 +14,77 @@ def training_order(seed: int, epoch: int, pool_size: int) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Slots:
-    """A split's examples, batch after batch. Batches are padded to few sizes, as each size compiles a kernel."""
+class Words:
+    """The distinct vectors that one side of some examples names in each sentence: a verb counts once."""
 
-    example: np.ndarray  # by slot; any example in a padding slot
+    row: np.ndarray  # of the store
+    split: np.ndarray
+    sentence: np.ndarray
+    of_example: np.ndarray
+
+    @classmethod
+    def of(cls, examples: Examples, side: int) -> "Words":
+        _, first, of_example = np.unique(
+            _places(examples, examples.words[side]), return_index=True, return_inverse=True
+        )
+        return cls(examples.words[side, first], examples.split[first], examples.sentence[first], of_example)
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    def find(self, other: "Words") -> np.ndarray | None:
+        """Which of these words each of the other's examples names, unless some are not among them."""
+        known, wanted = _places(self, self.row), _places(other, other.row)
+        found = np.searchsorted(known, wanted).clip(max=len(known) - 1)
+        return found[other.of_example] if np.array_equal(known[found], wanted) else None
+
+
+def _places(items: Examples | Words, rows: np.ndarray) -> np.ndarray:
+    """One number for each split, sentence and row."""
+    return np.ravel_multi_index((items.split, items.sentence, rows), (1 << 3, 1 << 26, 1 << 33))
+
+
+@dataclass(frozen=True, eq=False)
+class Slots:
+    """A split's examples or words, batch after batch. Batches are padded to few sizes, as each compiles a kernel."""
+
+    item: np.ndarray  # by slot; any item in a padding slot
     weight: np.ndarray  # by slot; one over the size of its batch, 0 for padding
     batch: np.ndarray  # by slot
     bounds: np.ndarray  # each batch's first slot, and the end
 
     @classmethod
-    def of(cls, examples: Examples, split: int, order: np.ndarray, batch_size: int) -> "Slots":
-        chosen = np.flatnonzero(examples.split == split)
-        batch = (np.argsort(order) // batch_size)[examples.sentence[chosen]]
-        sizes = np.bincount(batch, minlength=-(-len(order) // batch_size))
+    def of(cls, items: Examples | Words, split: int, batch_of_sentence: np.ndarray) -> "Slots":
+        chosen = np.flatnonzero(items.split == split)
+        batch = batch_of_sentence[items.sentence[chosen]]
+        sizes = np.bincount(batch, minlength=batch_of_sentence.max() + 1)
         step = np.maximum(4, 2 ** np.frexp(sizes)[1] // 32)
         padded = np.maximum(1, -(-sizes // step)) * step
         bounds = np.concatenate([[0], np.cumsum(padded)])
         batch_of_slot = np.repeat(np.arange(len(sizes)), padded)
         real = np.arange(bounds[-1]) - bounds[batch_of_slot] < sizes[batch_of_slot]
-        example = np.zeros(bounds[-1], np.int64)
-        example[real] = chosen[np.argsort(batch, kind="stable")]
-        return cls(example, (real / np.maximum(1, sizes[batch_of_slot])).astype(np.float32), batch_of_slot, bounds)
+        item = np.zeros(bounds[-1], np.int64)
+        item[real] = chosen[np.argsort(batch, kind="stable")]
+        return cls(item, (real / np.maximum(1, sizes[batch_of_slot])).astype(np.float32), batch_of_slot, bounds)
 
-    @property
+    @cached_property
     def real(self) -> np.ndarray:
         return self.weight > 0
 
-    @property
+    @cached_property
     def sizes(self) -> list[int]:
-        return [stop - start for start, stop in pairwise(self.bounds.tolist())]
+        return np.diff(self.bounds).tolist()
 
 
-def find_words(borrower: Examples, side: int, owner: Examples, owner_side: int) -> np.ndarray | None:
-    """For each of the borrower's examples, one of the owner's with the same word of the same sentence, if all have."""
-    span = max(borrower.words.max(), owner.words.max()) + 1
+def link(examples: Slots, words: Slots, word_of_example: np.ndarray, word_count: int) -> tuple[np.ndarray, ...]:
+    """Indices within each batch: the word's slot for each example's slot, and that map's inverse as ragged lists.
 
-    def places(examples: Examples, side: int) -> np.ndarray:
-        return (examples.sentence * len(examples.pool_sizes) + examples.split) * span + examples.words[side]
-
-    known, first = np.unique(places(owner, owner_side), return_index=True)
-    wanted = places(borrower, side)
-    found = np.searchsorted(known, wanted).clip(max=len(known) - 1)
-    return first[found] if np.array_equal(known[found], wanted) else None
-
-
-def borrow(borrower: Slots, owner: Slots, found: np.ndarray, owner_count: int) -> tuple[np.ndarray, ...]:
-    """Indices within each batch: the owner's slot for each borrower's slot, and that map's inverse as ragged lists.
-
-    The lists (members, then each owner's slot's offset into them) let gradients be summed in a fixed order.
+    The lists (members, then each word's offset into them) let gradients be summed in a fixed order.
     """
-    slot_of_example = np.zeros(owner_count, np.int64)
-    slot_of_example[owner.example[owner.real]] = np.flatnonzero(owner.real)
-    owner_start = owner.bounds[borrower.batch]
-    slot = np.where(borrower.real, slot_of_example[found[borrower.example]], owner_start)
+    slot_of_word = np.zeros(word_count, np.int64)
+    slot_of_word[words.item[words.real]] = np.flatnonzero(words.real)
+    first_word = words.bounds[examples.batch]
+    slot = np.where(examples.real, slot_of_word[word_of_example[examples.item]], first_word)
     members = np.argsort(slot, kind="stable")
-    offsets = np.searchsorted(slot[members], np.arange(owner.bounds[-1]))
-    return slot - owner_start, members - borrower.bounds[borrower.batch], offsets - borrower.bounds[owner.batch]
+    offsets = np.searchsorted(slot[members], np.arange(words.bounds[-1]))
+    return slot - first_word, members - examples.bounds[examples.batch], offsets - examples.bounds[words.batch]

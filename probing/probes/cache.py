@@ -1,8 +1,7 @@
 """Fits kept on disk under the key of what decides them, so that only new probes are trained."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
+from contextlib import closing
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -35,15 +34,11 @@ def fit_all(
         from probing.hardware.device import reserve_device
         from probing.probes.train import train
 
-        by_store: dict[Store, dict[Probe, Path]] = defaultdict(dict)
-        for path, (probe, store) in new.items():
-            by_store[store][probe] = path
-        with reserve_device(device) as reserved:
-            for store, path_of in by_store.items():
-                for probe, fit in train(list(path_of), store, training, reserved, label):
-                    fits[path_of[probe]] = fit
-                    with atomic_path(path_of[probe]) as partial, partial.open("wb") as file:
-                        np.savez(file, **asdict(fit))
+        with reserve_device(device) as reserved, closing(train(list(new.values()), training, reserved, label)) as done:
+            for probe, fit in done:
+                fits[paths[probe]] = fit
+                with atomic_path(paths[probe]) as partial, partial.open("wb") as file:
+                    np.savez(file, **vars(fit))
     return {probe: fits[path] for probe, path in paths.items()}, len(new)
 
 
