@@ -12,12 +12,12 @@ from semlink.io.errors import InputError
 from semlink.parquet import write_table
 from semlink.records import Sentence
 from tasks.comparisons import BUILT_IN_COMPARISONS, Comparison
-from tasks.draft import Draft, Place
-from tasks.external import read_dataset
+from tasks.draft import Draft
+from tasks.external.read import read_datasets
 from tasks.pairing import pair
 from tasks.pilot import cut_to_pilot
 from tasks.registry import TASKS, Task, check_name, select
-from tasks.treebank import Skipped, Treebank
+from tasks.treebank import Treebank
 from tasks.verbs import describe_verbs
 
 _TEXT, _COUNT = pa.string(), pa.int64()
@@ -70,12 +70,12 @@ def build_datasets(
     for name in external:
         check_name(name, taken=names)
         names.append(name)
-    drafts: dict[str, Draft | Skipped] = {}
-    for name in select(names, wanted):
-        if name not in external:
-            drafts[name] = treebank.draft(name)
-        else:
-            drafts[name] = Draft.of(*read_dataset(external[name]), place=Place(name))
+    names = select(names, wanted)
+    given: dict[str, Draft] = {}
+    for group in _compared_together(names, comparisons):
+        if sources := {name: external[name] for name in group if name in external}:
+            given |= read_datasets(sources, treebank.pool.passages if len(sources) < len(group) else ())
+    drafts = {name: given[name] if name in given else treebank.draft(name) for name in names}
     usable = {name: draft for name, draft in drafts.items() if isinstance(draft, Draft) and not draft.obstacle()}
     versions = _pair_all(usable, comparisons, max_sentences)
     for name, draft in drafts.items():
@@ -117,6 +117,15 @@ def write_datasets(datasets: Iterable[Built], folder: Path, corpus: str) -> dict
         table = pa.Table.from_pylist([dict(zip(kinds, row, strict=True)) for row in accounts[name]], pa.schema(kinds))
         write_table(table, folder / "corpora" / corpus / f"{name}.parquet")
     return paths
+
+
+def _compared_together(tasks: Sequence[str], comparisons: Mapping[str, Comparison]) -> list[list[str]]:
+    """The tasks in groups, so that no comparison reaches into two."""
+    groups = [{task} for task in tasks]
+    for comparison in comparisons.values():
+        joined = [group for group in groups if group.intersection(comparison.tasks)]
+        groups = [group for group in groups if group not in joined] + [set().union(*joined)]
+    return [[task for task in tasks if task in group] for group in groups]
 
 
 def _pair_all(

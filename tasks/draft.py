@@ -19,13 +19,15 @@ class Place:
     """Where the rows of a user's dataset are, for messages."""
 
     name: Path | str
-    lines: Sequence[int] | None = None  # by row; a table without lines has rows counted from 0
+    lines: Sequence[int] | None = None  # by row; by default its number
+    is_text: bool = False  # whether those are a file's lines, or else rows counted from 0
 
     def describe(self, row: int) -> str:
-        return f"row {row} (counted from 0)" if self.lines is None else f"line {self.lines[row]}"
+        number = row if self.lines is None else self.lines[row]
+        return f"line {number}" if self.is_text else f"row {number} (counted from 0)"
 
     def error(self, row: int, problem: str, remedy: str) -> InputError:
-        if self.lines is None:
+        if self.lines is None or not self.is_text:
             return InputError(f"in {self.describe(row)}, {problem}", remedy, self.name)
         return InputError(problem, remedy, self.name, self.lines[row])
 

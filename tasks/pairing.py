@@ -38,7 +38,8 @@ def keys_of(draft: Draft) -> pa.Array:
     for side in SIDES:
         word, start, end = (rows[name].cast(pa.string()) for name in (side, f"{side}_start", f"{side}_end"))
         if word.null_count < len(rows):
-            parts.append(pc.coalesce(pc.binary_join_element_wise(start, end, "-"), word))
+            is_phrase = pc.greater(pc.subtract(rows[f"{side}_end"], rows[f"{side}_start"]), 1).fill_null(False)
+            parts.append(pc.if_else(is_phrase, pc.binary_join_element_wise(start, end, "-"), word))
     return pc.coalesce(rows["key"], pc.binary_join_element_wise(*parts, ":")).combine_chunks()
 
 
@@ -68,7 +69,7 @@ class _Keyed:
         elsewhere = _find(self.keys.take(alone), other.keys.take(theirs))
         for row, partner in zip(alone[elsewhere >= 0], theirs[elsewhere[elsewhere >= 0]], strict=True):
             here, there = self.passage(row), other.passage(partner)
-            if _same_text(here, there):
+            if here.content == there.content:
                 problem = f"is in the {there.split} split, but in {self.task} it is in {here.split}"
                 raise other.error(partner, problem, "Give an item one split in all tasks, or leave `split` out.")
         return partners
@@ -84,10 +85,10 @@ class _Keyed:
         for row, partner in zip(rows[firsts], partners[firsts], strict=True):
             here, there = self.passage(row), other.passage(partner)
             has_keys = all(k.draft.rows["key"][n].is_valid for k, n in ((self, row), (other, partner)))
-            if not _same_text(here, there) and not (has_keys and self.draft.place and other.draft.place):
+            if here.content != there.content and not (has_keys and self.draft.place and other.draft.place):
                 problem = f"is in another sentence than in {self.task}, where it is in {' '.join(here.words)!r}"
                 raise other.error(partner, problem, "Give a sentence the same id and the same words in all tasks.")
-            if not _same_text(placed.setdefault(self.passages[row], there), there):
+            if placed.setdefault(self.passages[row], there).content != there.content:
                 problem = f"shares its sentence with other keys in {self.task} than here"
                 raise other.error(partner, problem, "Keep the items of one sentence in one sentence in all tasks.")
             passages[self.passages[row]] = there
@@ -103,7 +104,3 @@ class _Keyed:
 
 def _find(values: pa.Array, among: pa.Array) -> np.ndarray:
     return pc.index_in(values, among).fill_null(-1).to_numpy()
-
-
-def _same_text(one: Passage, other: Passage) -> bool:
-    return (list(one.words), one.text_b) == (list(other.words), other.text_b)

@@ -1,6 +1,8 @@
 """The dataset table: rows that can be read by themselves, made from a pool of sentences and positions in them."""
 
 import hashlib
+import json
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -16,6 +18,7 @@ COLUMNS = (
     "split", "sentence_id", "text", "src", "tgt", "src_word", "tgt_word", "label", "src_lemma", "tgt_lemma",
     "provisional", "words", "text_b", "pool_index", "pool_size", "key", *SPAN_COLUMNS, "spaces",
 )  # fmt: skip
+_FURTHER = "+"  # before the names that users chose, while rows are worked on
 _OF_AN_EXAMPLE = {**dict.fromkeys((*SIDES, *SPAN_COLUMNS), pa.int32()), "provisional": pa.bool_(), "key": pa.string()}
 
 
@@ -31,8 +34,17 @@ class Passage(NamedTuple):
 
     @property
     def lot(self) -> bytes:
-        """A random draw that depends on the letters alone, so that it is the same in any file and row order."""
-        return hashlib.blake2b("".join(self.words).casefold().encode(), digest_size=16).digest()
+        """A random draw that depends on the letters and digits alone, so it is the same in any file and row order."""
+        return hashlib.blake2b(re.sub(r"\W+", "", "".join(self.words)).casefold().encode(), digest_size=16).digest()
+
+    @property
+    def content(self) -> tuple[tuple[str, ...], str | None]:
+        return tuple(self.words), self.text_b
+
+    @property
+    def digest(self) -> str:
+        """An id for a sentence that has none. It starts with a letter, so that no spreadsheet takes it for a number."""
+        return "s" + hashlib.blake2b(json.dumps([self.content, self.spaces]).encode(), digest_size=8).hexdigest()
 
 
 class Pool:
@@ -47,12 +59,13 @@ class Pool:
     def table(self, rows: pa.Table) -> pa.Table:
         """The dataset of `rows`, which come from `make_rows`."""
         sentences = self._columns.take(rows["passage"])
-        columns = {name: part[name] for part in (rows, sentences) for name in part.column_names if name != "passage"}
+        columns = {name: part[name] for part in (rows, sentences) for name in part.column_names}
         starts = pa.array(np.cumsum(self.lengths) - self.lengths).take(rows["passage"])
         for side in SIDES:
             tokens = self._tokens.take(pc.add(starts, rows[side]))
             columns |= {f"{side}_word": tokens["word"], f"{side}_lemma": tokens["lemma"]}
-        return pa.table({name: columns[name] for name in (*COLUMNS, *columns)})
+        further = {name.removeprefix(_FURTHER): rows[name] for name in rows.column_names if name.startswith(_FURTHER)}
+        return pa.table({name: columns[name] for name in COLUMNS} | further)
 
     @cached_property
     def drawn_order(self) -> list[int]:
@@ -89,15 +102,20 @@ class Pool:
         return pa.table({"word": words, "lemma": lemmas})
 
 
-def make_rows(passage: Sequence[int], label: pa.Array | pa.ChunkedArray, columns: Mapping[str, Any] = {}) -> pa.Table:
+def make_rows(
+    passage: Sequence[int],
+    label: pa.Array | pa.ChunkedArray,
+    columns: Mapping[str, Any] = {},
+    further: Mapping[str, Any] = {},
+) -> pa.Table:
     """A row for each example, with its passage's place in the pool. What `columns` does not give is null."""
-    rows = {"passage": pa.array(passage, pa.int32()), "label": label, **columns}
+    rows = {"passage": pa.array(passage, pa.int32()), "label": label}
     for name, kind in _OF_AN_EXAMPLE.items():
         rows[name] = pa.array(columns[name], kind) if name in columns else pa.nulls(len(label), kind)
     rows["provisional"] = rows["provisional"].fill_null(False)
     for side in SIDES:
         rows[side] = pc.coalesce(rows[side], rows[f"{side}_start"])
-    return pa.table(rows)
+    return pa.table(rows | {_FURTHER + name: column for name, column in further.items()})
 
 
 def find_fault(pool: Pool, rows: pa.Table) -> tuple[int, str] | None:

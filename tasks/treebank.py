@@ -109,13 +109,13 @@ def _batches(task: Task, sentences: Sequence[Sentence]) -> Iterator[pa.Table]:
                 passages += [number] * len(examples)
                 for field, values in zip(fields, zip(*examples, strict=True), strict=True):
                     field += values
-        src, labels, tgt, provisional, keys, further = fields
+        src, labels, tgt, provisional, keys, given = fields
         columns = _side("src", src) | _side("tgt", tgt) | {"provisional": provisional, "key": _as(str, keys)}
-        for name in dict.fromkeys(chain.from_iterable(filter(None, further))):
-            if name in (*COLUMNS, "passage"):
-                raise ValueError(f"every dataset has a column {name!r} of its own")
-            columns[name] = pa.array([given.get(name) if given else None for given in further])
-        yield make_rows(passages, pa.array(_as(kind, labels), arrow), columns)
+        names = dict.fromkeys(chain.from_iterable(filter(None, given)))
+        if taken := names.keys() & COLUMNS:
+            raise ValueError(f"every dataset has a column {min(taken)!r} already")
+        further = {name: pa.array([row.get(name) if row else None for row in given]) for name in names}
+        yield make_rows(passages, pa.array(_as(kind, labels), arrow), columns, further)
 
 
 def _as(kind: type, values: Iterable[Any]) -> list[Any]:

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from pipeline.build.job import CorpusJob
 from pipeline.build.run import Run
+from semlink.io.errors import InputError
+from tasks.functions import ROLE_COLUMNS
+from tasks.registry import TASKS
 
 if TYPE_CHECKING:
     from tasks.datasets import Built
@@ -61,12 +64,33 @@ class BuildDatasets(CorpusJob):
             max_sentences=study.max_sentences,
         )
         written = write_datasets(self._checked(datasets), out, self.corpus)
+        self._check_slices(written.values())
         if sentences is not None:
             ledger = build_ledger(sentences, has_roles=has_roles, provisional=options.provisional)
             write_table(ledger, out / "corpora" / self.corpus / "ledger.parquet")
         skipped = len(read_table(out / "corpora" / self.corpus / "tasks.parquet")) - len(written)
         reasons = f"; {skipped} skipped, for the reasons in corpora/{self.corpus}/tasks.parquet" if skipped else ""
         return f"{len(written)} dataset{'' if len(written) == 1 else 's'}{reasons}"
+
+    def _check_slices(self, datasets: Iterable[Path]) -> None:
+        from tasks.checks import check_slices
+
+        try:
+            check_slices(self.run.study.slices, datasets, self._columns_elsewhere())
+        except InputError as error:
+            if error.path:
+                raise
+            raise self.run.file.error(["slices"], error.problem, error.remedy) from None
+
+    def _columns_elsewhere(self) -> Iterator[str]:
+        from tasks.external.cells import read_cells
+
+        for corpus, options in self.run.study.corpora.items():
+            if corpus != self.corpus:
+                if options.has_treebank:  # what a plugin's task will give there cannot be known
+                    yield from self.run.study.slices if TASKS.added else ROLE_COLUMNS
+                for name, path in options.datasets.items():
+                    yield from read_cells(path, name).table.column_names
 
     def _checked(self, datasets: Iterable["Built"]) -> Iterator["Built"]:
         """A task that the study names, and not through a pattern, may not be skipped."""

@@ -14,8 +14,8 @@ from tasks.registry import Example, register_task, task_names
 
 def sentence(split, name, fn="Ingestibles", provisional=False):
     roles = [
-        Argument(0, "A0", "Agent", "Ingestor"),
-        Argument(2, "A1", "Patient", fn, provisional=provisional),
+        Argument(0, "A0", "Agent", "Ingestor", span=(0, 1) if name != "sure" else None),
+        Argument(2, "A1", "Patient", fn, provisional=provisional, span=(2, 4)),
         Argument(3, "AM-TMP"),
         Argument(3, "C-A1"),
     ]

@@ -1,0 +1,1 @@
+"""Users' own datasets, as files or as tables in memory, checked before they are probed."""
