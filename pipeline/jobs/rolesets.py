@@ -9,12 +9,14 @@ from pipeline.jobs.maps import load_lexicon
 
 class CompareRoleSets(CorpusJob):
     stage = "CompareRoleSets"
+    version = 2
 
     def settings(self) -> dict[str, Any]:
         return {"rolesets": self.run.study.rolesets.model_dump(), "provisional": self.options.provisional}
 
     def build(self, out: Path) -> str:
         from probing.tagger.study import compare_role_sets
+        from probing.tagger.tables import PREFIXES
         from semlink.corpus.tables import load_corpus
         from semlink.parquet import write_tables
 
@@ -24,9 +26,10 @@ class CompareRoleSets(CorpusJob):
             self.corpus,
             sentences,
             load_lexicon(run, self.corpus),
-            run.study.rolesets.for_tagger(),
+            run.study.rolesets,
             self.options.provisional,
         )
         write_tables(tables, self.working_file("", out))
-        settings = tables["rolesets"]["setting"].nunique()
-        return f"{settings} settings" if settings else "skipped, for the reasons in results/rolesets_notes.parquet"
+        settings = {kind: tables[name]["setting"].nunique() for kind, name in PREFIXES.items()}
+        done = ", ".join(f"{count} settings on {kind}" for kind, count in settings.items() if count)
+        return done or "skipped, for the reasons in results/rolesets_notes.parquet"

@@ -1,46 +1,19 @@
-"""Feature templates, and the features of every candidate, extracted once for all experiments."""
+"""The features of every candidate, extracted once for all experiments."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from itertools import count
+from collections.abc import Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from probing.tagger.facts import SENSE_FACTS, VERB_FACTS, Facts, describe
-from probing.tagger.propositions import Proposition
+from probing.tagger.facts import SENSE_FACTS, Candidate
+from probing.tagger.kinds import Kind
+from probing.tagger.propositions import Proposition, Tagging
+from probing.tagger.role_sets import REFERENCE
 
-# What a tagger may know of the verb, as the facts that it must do without.
-HIDDEN = {"sense": frozenset[str](), "no-sense": SENSE_FACTS, "no-verb": SENSE_FACTS | VERB_FACTS}
-
-# Each template is a conjunction of facts. The empty one is the bias.
-TEMPLATES = (
-    (), ("word",), ("lemma",), ("tag",), ("deprel",), ("marker",), ("path",), ("path_ends",), ("tag_path",),
-    ("first",), ("last",), ("word_before",), ("word_after",), ("dependents",), ("morphology", "deprel"),
-    ("suffix", "content_tag"), ("height", "side", "distance"), ("lemma", "deprel"), ("lemma", "marker"),
-    ("lemma", "side", "height"), ("marker", "content_tag"), ("marker", "first_tag", "deprel"), ("marker", "first"),
-    ("path", "side"), ("path", "tag"), ("path", "word"), ("path", "marker"), ("path", "top"), ("path", "frame"),
-    ("path", "auxiliary", "side"), ("path", "subcategorisation"), ("path", "verb_marker", "nearer_subject"),
-    ("path", "top_frame", "nearer_subject"), ("path", "namesakes"), ("path", "sibling_before", "sibling_after"),
-    ("path_ends", "nearer_subject", "frame"), ("path_ends", "governor"), ("deprel", "height", "verb_deprel", "side"),
-    ("path", "voice", "side"), ("path", "verb_tag", "objects"), ("path_ends", "voice", "frame", "tag"),
-    ("deprel", "voice", "objects", "side"), ("marker", "voice", "deprel"),
-    ("verb",), ("verb", "path"), ("verb", "deprel", "voice"), ("verb", "side", "voice"), ("verb", "marker"),
-    ("verb", "lemma"), ("verb", "content_tag", "marker"), ("verb", "objects", "side", "voice"),
-    ("verb", "particle", "deprel", "marker"), ("verb_word", "side"),
-    ("function", "objects"), ("function", "lemma"), ("function", "content_tag", "path_ends"),
-    ("verb", "function"), ("verb", "function", "objects"), ("verb", "function", "content_tag"),
-    ("verb", "function", "particle"), ("verb", "function", "lemma"),
-    ("verb", "function", "object_lemmas"), ("verb", "function", "object_tags"), ("verb", "function", "markers"),
-    ("verb", "function", "next_word"), ("verb_word", "function"), ("verb", "function", "verb_deprel", "auxiliary"),
-    ("shape", "marker"), ("own_subject", "marker", "deprel"), ("own_auxiliary", "marker", "tag"),
-    ("path", "top_arguments", "top"),
-    ("roleset", "function"), ("vn_class", "function"), ("fn_frame", "function"),
-    ("roleset",), ("roleset", "deprel", "voice"), ("roleset", "side", "voice"), ("roleset", "marker"),
-    ("vn_class", "deprel", "voice"), ("vn_class", "marker", "side"), ("fn_frame", "deprel", "voice", "marker"),
-)  # fmt: skip
 LEAST_COUNT = 2
+NO_ARGUMENT, EXTENDS = -1, -2
 _LEXICAL = frozenset({"verb", "lemma", "word", *SENSE_FACTS})
 
 
@@ -50,45 +23,66 @@ class Features:
     Values are numbered in order of appearance, and a number means nothing until a `Vocabulary` finds it in training.
     """
 
-    def __init__(self, propositions: Sequence[Proposition]) -> None:
-        clauses, candidates = _Columns(), _Columns()
-        positions: list[int] = []
-        self._rows: dict[Proposition, range] = {}
+    def __init__(self, propositions: Sequence[Proposition], kind: Kind) -> None:
+        self.templates = kind.templates
+        self._number = {proposition: number for number, proposition in enumerate(propositions)}
+        numbers: dict = {}
+        clauses: list[int] = []
+        described: list[int] = []
+        extents, answers, sizes = [], [], []
+        clause_facts: Sequence[str] = ()
+        candidate_facts: Sequence[str] = ()
         for proposition in propositions:
-            clause, found = describe(proposition)
-            clauses.append(clause)
-            start = len(positions)
-            for position, facts in found:
-                positions.append(position)
-                candidates.append(facts)
-            self._rows[proposition] = range(start, len(positions))
-        self._positions = positions
-        sizes = [len(rows) for rows in self._rows.values()]
-        codes = candidates.arrays() | {fact: values.repeat(sizes) for fact, values in clauses.arrays().items()}
-        self.values = np.zeros((len(positions), len(TEMPLATES)), np.int32, order="F")
-        for column, template in enumerate(TEMPLATES if positions else ()):
-            for fact in template:
-                self.values[:, column] = pd.factorize(self.values[:, column].astype(np.int64) << 32 | codes[fact])[0]
+            clause, candidates = kind.describe(proposition)
+            clause_facts = list(clause)
+            clauses += [numbers.setdefault(value, len(numbers)) for value in clause.values()]
+            for candidate in candidates:
+                candidate_facts = candidate.facts  # type: ignore[assignment]
+                described += [numbers.setdefault(value, len(numbers)) for value in candidate.facts.values()]
+                extents.append((candidate.start, candidate.end, candidate.follows or -1))
+            answers += _answers(candidates, proposition.gold[REFERENCE])
+            sizes.append(len(candidates))
+        self._sizes = np.array(sizes, np.intp)
+        self._first = self._sizes.cumsum() - self._sizes
+        self.extents = np.array(extents, np.int32).reshape(-1, 3)  # start, end, and the end that it may extend or -1
+        self.answers = np.array(answers, np.intp)  # which gold argument it begins, else NO_ARGUMENT or EXTENDS
 
-    def positions(self, proposition: Proposition) -> list[int]:
-        rows = self._rows[proposition]
-        return self._positions[rows.start : rows.stop]
+        self.values = np.zeros((len(extents), len(self.templates)), np.int32, order="F")
+        if extents:
+            by_clause = np.array(clauses, np.int32).reshape(len(sizes), -1).T.repeat(sizes, axis=1)
+            by_candidate = np.array(described, np.int32).reshape(len(extents), -1).T
+            codes = dict(zip([*clause_facts, *candidate_facts], chain(by_clause, by_candidate), strict=True))
+            for column, template in enumerate(self.templates):
+                for fact in template:
+                    pairs = self.values[:, column].astype(np.int64) << 32 | codes[fact]
+                    self.values[:, column] = pd.factorize(pairs)[0]
 
-    def rows(self, propositions: Sequence[Proposition]) -> np.ndarray:
-        return np.array([row for proposition in propositions for row in self._rows[proposition]], np.intp)
+    def rows(self, propositions: Sequence[Proposition]) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of their candidates, and for each its proposition's place among `propositions`."""
+        numbers = np.array([self._number[proposition] for proposition in propositions], np.intp)
+        sizes = self._sizes[numbers]
+        owners = np.arange(len(numbers)).repeat(sizes)
+        return np.arange(len(owners)) + (self._first[numbers] - (sizes.cumsum() - sizes))[owners], owners
+
+    def count_reachable(self, propositions: Sequence[Proposition]) -> int:
+        """The gold arguments that the candidates can make up."""
+        return int((self.answers[self.rows(propositions)[0]] >= 0).sum())
 
 
-class _Columns:
-    def __init__(self) -> None:
-        self.numbers: dict[str, dict[Hashable, int]] = defaultdict(lambda: defaultdict(count().__next__))
-        self.codes: dict[str, list[int]] = defaultdict(list)
-
-    def append(self, facts: Facts) -> None:
-        for fact, value in facts.items():
-            self.codes[fact].append(self.numbers[fact][value])
-
-    def arrays(self) -> dict[str, np.ndarray]:
-        return {fact: np.array(codes, np.int32) for fact, codes in self.codes.items()}
+def _answers(candidates: Sequence[Candidate], gold: Tagging) -> list[int]:
+    """An argument is the outermost candidate with its extent, or else a run of candidates that extend each other."""
+    answers = [NO_ARGUMENT] * len(candidates)
+    for number, ((start, end), _) in enumerate(gold):
+        run: list[int] = []
+        for index, candidate in enumerate(candidates):
+            if (candidates[run[-1]].end if run else start) <= candidate.start and candidate.end <= end:
+                run.append(index)
+        pieces = [candidates[index] for index in run]
+        whole = pieces and (pieces[0].start, pieces[-1].end) == (start, end)
+        if whole and all(after.follows == before.end for before, after in pairwise(pieces)):
+            for index in run:
+                answers[index] = number if index == run[0] else EXTENDS
+    return answers
 
 
 class Vocabulary:
@@ -101,19 +95,20 @@ class Vocabulary:
     def __init__(self, features: Features, rows: np.ndarray, hidden: frozenset[str], syntax_value: float = 1) -> None:
         self._features, self.size = features, 0
         self._numbers: dict[int, np.ndarray] = {}
-        for column, template in enumerate(TEMPLATES):
+        for column, template in enumerate(features.templates):
             if hidden.isdisjoint(template):
                 values = features.values[:, column]
                 kept = np.flatnonzero(np.bincount(values[rows]) >= (LEAST_COUNT if template else 1))
                 self._numbers[column] = np.full(values.max() + 1, -1, np.int32)
                 self._numbers[column][kept] = self.size + np.arange(len(kept))
                 self.size += len(kept)
-        lexical = [not _LEXICAL.isdisjoint(TEMPLATES[column]) for column in self._numbers]
+        lexical = [not _LEXICAL.isdisjoint(features.templates[column]) for column in self._numbers]
         self._values = np.where(lexical, 1, syntax_value).astype(np.float32)
 
     def matrix(self, rows: np.ndarray) -> csr_array:
         values = self._features.values
-        cells = np.stack([numbers[values[rows, column]] for column, numbers in self._numbers.items()], axis=1)
+        cells = np.array([numbers.take(values[:, column].take(rows)) for column, numbers in self._numbers.items()])
+        cells = np.ascontiguousarray(cells.T)
         known = cells >= 0
         starts = np.concatenate([[0], known.sum(axis=1).cumsum()]).astype(np.int32)
         return csr_array(

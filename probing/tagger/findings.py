@@ -9,7 +9,7 @@ from probing.report.wording import estimate, listed
 from probing.stats.names import FORMALISM_NAMES
 from probing.stats.results import where
 from probing.tagger.differences import DROPS
-from probing.tagger.propositions import COMPARISONS
+from probing.tagger.role_sets import COMPARISONS
 
 MARGIN = 0.01  # of F1: a way of tagging that is at most this much worse is as effective
 
@@ -68,7 +68,7 @@ def _first(rows: pd.DataFrame) -> Any:
 
 def all_findings(results: Mapping[str, pd.DataFrame]) -> list[Findings]:
     """Every corpus and comparison, skipped ones included."""
-    keys = results["rolesets_notes"][["corpus", "comparison"]].drop_duplicates()
+    keys = results["rolesets_notes"][["corpus", "comparison"]].drop_duplicates().query("comparison != 'pb'")
     return [Findings(results, *key) for key in keys.itertuples(index=False)]
 
 
@@ -101,6 +101,7 @@ _LOSSES = {
     "no-filter": "without the filter",
     "no-verb": "without the verb",
     "unseen-verbs": "on unseen verbs",
+    "papers-unseen-verbs": "on its verbs",
     "ood": "out of domain",
 }
 CLAIMS = (

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from probing.tagger.propositions import Proposition, Tagging
+from probing.tagger.propositions import Label, Proposition, Tagging
+from probing.tagger.role_sets import THEMATIC
 from semlink.lexicon.lookup import Lexicon
 
 
@@ -29,7 +30,7 @@ class RoleMapper:
         self._class = _commonest((verb, sense.vn_class) for verb, sense in senses)
         self._roleset = _commonest(((verb, sense.vn_class), sense.roleset) for verb, sense in senses)
         self._role = _commonest(
-            (place, argument.vn)
+            (place, getattr(argument, THEMATIC))
             for proposition in training
             for argument in proposition.predicate.numbered
             for place in _places(annotated_sense(proposition), argument.pb)
@@ -43,26 +44,26 @@ class RoleMapper:
     def translate(self, tagging: Tagging, sense: Sense) -> Tagging:
         return rename(tagging, {label.role: self._role_of(sense, label.role) for _, label in tagging if label.core})
 
-    def _role_of(self, sense: Sense, pb: str) -> str:
+    def _role_of(self, sense: Sense, number: str) -> str:
         lexicon, (roleset, vn_class) = self._lexicon, sense
-        if (sense, pb) in self._role:
-            return self._role[sense, pb]
-        if lexicon is not None and roleset and vn_class and (role := lexicon.role_of(roleset, vn_class, pb)):
+        if (sense, number) in self._role:
+            return self._role[sense, number]
+        if lexicon is not None and roleset and vn_class and (role := lexicon.role_of(roleset, vn_class, number)):
             return role
-        return next((self._role[place] for place in _places(sense, pb) if place in self._role), pb)
+        return next((self._role[place] for place in _places(sense, number) if place in self._role), number)
 
 
 def rename(tagging: Tagging, names: Mapping[str, str]) -> Tagging:
     """Core roles that `names` lacks, and adjuncts, stay as they are."""
     return [
-        (word, label._replace(role=names.get(label.role, label.role)) if label.core else label)
-        for word, label in tagging
+        (extent, Label(names[label.role], True, label.link) if label.core and label.role in names else label)
+        for extent, label in tagging
     ]
 
 
-def _places(sense: Sense, pb: str | None) -> list[Hashable]:
+def _places(sense: Sense, number: str | None) -> list[Hashable]:
     """From the most specific to the least."""
-    return [(sense, pb), (sense.vn_class, pb), pb] if sense.vn_class else [(sense, pb), pb]
+    return [(sense, number), (sense.vn_class, number), number] if sense.vn_class else [(sense, number), number]
 
 
 def _commonest(pairs: Iterable[tuple[Hashable, Any]]) -> dict[Hashable, Any]:

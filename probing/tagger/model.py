@@ -4,119 +4,117 @@ The first factor does not depend on the role set, so all role sets share one `Fi
 trained on arguments only, which are a third of the candidates.
 """
 
-import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
-from scipy.special import log_expit
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
+from scipy.sparse import csr_array, eye_array, hstack
+from scipy.special import logit
 
 from probing.tagger.decoding import Lattice, decode
-from probing.tagger.features import HIDDEN, Features, Vocabulary
-from probing.tagger.propositions import Proposition, Tagging
+from probing.tagger.facts import HIDDEN
+from probing.tagger.features import EXTENDS, NO_ARGUMENT, Features, Vocabulary
+from probing.tagger.propositions import INSIDE, Proposition, Tagging
+from probing.tagger.regression import Schedule, fit_softmax
+from semlink.corpus.role_sets import sense_in
 
-# Chosen on the development split of English EWT. Scores level off long before the solvers would converge.
-FINDER: dict[str, Any] = {"solver": "liblinear", "dual": True, "C": 0.5, "max_iter": 15}
-LABELLER: dict[str, Any] = {"solver": "saga", "C": 4.0, "tol": 0.01}
+# Chosen on development splits. On little data, stopping early would hold back the role set with more labels.
+FINDER = Schedule(rate=0.06, damping=0.1, passes=4, batch=256, least_rows=300_000)
+LABELLER = Schedule(rate=0.3, damping=0.1, passes=4, batch=128, least_rows=100_000)
 LABELLER_SYNTAX_VALUE = 0.4
-_CERTAIN = 20.0  # the log-odds of the only class that training has
+LEAST_CHANCE = 0.01  # of being an argument; a candidate below it is none
 
 
-def _fit(matrix: csr_array, classes: np.ndarray, options: dict[str, Any]) -> np.ndarray:
-    """Softmax weights, one row a feature and one column for each of the classes 0, 1, ..."""
-    if not classes.any():
-        return np.zeros((matrix.shape[1], 1), np.float32)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        warnings.filterwarnings("ignore", "The number of unique classes")  # FrameNet in a small corpus
-        weights = LogisticRegression(fit_intercept=False, random_state=0, **options).fit(matrix, classes).coef_.T
-    return np.ascontiguousarray(np.hstack([np.zeros_like(weights), weights]) if weights.shape[1] == 1 else weights)
+class Shortlist(NamedTuple):
+    """The candidates of some propositions that may be arguments."""
+
+    rows: np.ndarray
+    owners: np.ndarray
+    odds: np.ndarray
+    matrix: csr_array  # as a labeller reads them
 
 
 class Finder:
-    """Is a candidate an argument? `knowledge` is a key of `HIDDEN`."""
+    """Is a candidate an argument? `knowledge` is a key of `HIDDEN`. It also holds what its labellers share."""
 
     def __init__(self, features: Features, training: Sequence[Proposition], knowledge: str) -> None:
-        self.features, self.training, self.hidden = features, training, HIDDEN[knowledge]
-        rows, found = features.rows(training), []
-        for proposition in training:
-            gold = dict(proposition.gold["pb"])
-            found += [position in gold for position in features.positions(proposition)]
-        self.argument_rows = rows[found]
-        self._vocabulary = Vocabulary(features, rows, self.hidden)
-        if all(found):
-            self._weights = np.zeros(self._vocabulary.size)
-            self._weights[0] = _CERTAIN  # the bias
-        else:
-            self._weights = _fit(self._vocabulary.matrix(rows), np.array(found, int), FINDER)[:, 1]
+        self.features, hidden = features, HIDDEN[knowledge]
+        rows, owners = features.rows(training)
+        found = features.answers[rows] != NO_ARGUMENT
+        self._vocabulary = Vocabulary(features, rows, hidden)
+        weights = fit_softmax(self._vocabulary.matrix(rows), found.astype(np.intp), 2, FINDER)
+        self._weights = weights[:, 1] - weights[:, 0]
+        self._argument_vocabulary = Vocabulary(features, rows[found], hidden, LABELLER_SYNTAX_VALUE)
+        self._shortlists: dict[tuple[Proposition, ...], Shortlist] = {}
+        self.arguments = self._listed(rows[found], owners[found], np.zeros(0))
 
-    def log_odds(self, rows: np.ndarray) -> np.ndarray:
-        return self._vocabulary.matrix(rows) @ self._weights
+    def shortlist(self, propositions: tuple[Proposition, ...]) -> Shortlist:
+        if propositions not in self._shortlists:
+            rows, owners = self.features.rows(propositions)
+            odds = self._vocabulary.matrix(rows) @ self._weights
+            kept = odds >= logit(LEAST_CHANCE)
+            self._shortlists[propositions] = self._listed(rows[kept], owners[kept], odds[kept])
+        return self._shortlists[propositions]
+
+    def _listed(self, rows: np.ndarray, owners: np.ndarray, odds: np.ndarray) -> Shortlist:
+        return Shortlist(rows, owners, odds, self._argument_vocabulary.matrix(rows))
 
 
 class Entries:
-    """The core roles that each verb, and each of its senses, has in training."""
+    """The core roles that each verb has in training, and each of its senses if `formalism` says whose are known."""
 
-    def __init__(self, training: Sequence[Proposition], gold: Sequence[Tagging], formalism: str) -> None:
+    def __init__(self, training: Sequence[Proposition], gold: Sequence[Tagging], formalism: str | None) -> None:
         self._formalism = formalism
         self._roles: dict[tuple[str, str | None], set[str]] = defaultdict(set)
         for proposition, tagging in zip(training, gold, strict=True):
-            for sense in (None, proposition.sense(formalism)):
-                self._roles[proposition.verb, sense].update(label.role for _, label in tagging if label.core)
+            roles = [label.role for _, label in tagging if label.core]
+            for key in {(proposition.verb, None), self._key(proposition)}:
+                self._roles[key].update(roles)
 
-    def of_verb(self, proposition: Proposition) -> set[str] | None:
-        """None for a verb that training lacks, which may take any role."""
-        return self._roles.get((proposition.verb, None))
+    def of(self, proposition: Proposition) -> set[str] | None:
+        """The sense's roles, else the verb's. None for a verb that training gives none, which may take any role."""
+        return self._roles.get(self._key(proposition)) or self._roles.get((proposition.verb, None)) or None
 
-    def of_sense(self, proposition: Proposition) -> set[str] | None:
-        return self._roles.get((proposition.verb, proposition.sense(self._formalism))) or self.of_verb(proposition)
+    def _key(self, proposition: Proposition) -> tuple[str, str | None]:
+        return proposition.verb, self._formalism and sense_in(proposition.predicate, self._formalism)
 
 
 class Labeller:
     """Which label has an argument? `gold` labels the finder's training propositions."""
 
     def __init__(self, finder: Finder, gold: Sequence[Tagging]) -> None:
-        self._finder, features = finder, finder.features
-        sequences = []
-        for proposition, tagging in zip(finder.training, gold, strict=True):
-            label_at = dict(tagging)
-            sequences.append([label_at[word] for word in features.positions(proposition) if word in label_at])
-        self.labels = sorted({label for sequence in sequences for label in sequence})
-        number = {label: number for number, label in enumerate(self.labels)}
-        numbered = [[number[label] for label in sequence] for sequence in sequences]
-        classes = np.array([one for sequence in numbered for one in sequence])
-        last = [one for sequence in numbered for one in [len(number), *sequence][:-1]]
-        history = csr_array(np.eye(len(number) + 1, dtype=np.float32))[last]
-        self._vocabulary = Vocabulary(features, finder.argument_rows, finder.hidden, LABELLER_SYNTAX_VALUE)
-        matrix = hstack([self._vocabulary.matrix(finder.argument_rows), history], format="csr")
-        # On little data, stopping early would hold back the role set with more labels.
-        passes = int(np.clip(100_000 // len(classes), 10, 40))
-        weights = _fit(matrix, classes, LABELLER | {"max_iter": passes})
-        self._weights, self._follow = weights[: self._vocabulary.size], weights[self._vocabulary.size :].astype(float)
+        self._finder, (rows, owners, _, matrix) = finder, finder.arguments
+        answers = zip(owners.tolist(), finder.features.answers[rows].tolist(), strict=True)
+        sequence = [INSIDE if answer == EXTENDS else gold[owner][answer][1] for owner, answer in answers]
+        self.labels = sorted(set(sequence))
+        numbers, size = {label: number for number, label in enumerate(self.labels)}, len(self.labels)
+        classes = np.array([numbers[label] for label in sequence])
+        last = np.where(np.diff(owners, prepend=-1), size, np.roll(classes, 1))
+        history = eye_array(size + 1, dtype=np.float32, format="csr")[last]
+        weights = fit_softmax(hstack([matrix, history], format="csr"), classes, size, LABELLER)
+        self._weights, self._follow = np.split(weights, [matrix.shape[1]])
 
     def tag(
-        self, propositions: Sequence[Proposition], entry: Callable[[Proposition], set[str] | None] | None
-    ) -> Iterator[tuple[Tagging, bool]]:
+        self, propositions: tuple[Proposition, ...], entry: Callable[[Proposition], set[str] | None] | None
+    ) -> list[tuple[Tagging, bool]]:
         """Each proposition's best tagging with core roles from its `entry`, and whether the search was exact."""
-        features = self._finder.features
-        rows = features.rows(propositions)
-        odds, emit = self._finder.log_odds(rows), self._vocabulary.matrix(rows) @ self._weights
-        skip, take, growth, stop = log_expit(-odds), log_expit(odds), np.exp(self._follow).T, 0
-        for proposition in propositions:
-            positions = features.positions(proposition)
-            own, stop = slice(stop, stop + len(positions)), stop + len(positions)
-            scores = emit[own].astype(float)
-            scores -= scores.max(axis=1, keepdims=True)
-            scale = take[own, None] - np.log(np.exp(scores) @ growth)
-            follow, labels = self._follow, self.labels
-            if entry and (roles := entry(proposition)) is not None:
-                kept = [number for number, label in enumerate(labels) if not label.core or label.role in roles]
-                lasts = [*kept, len(labels)]
-                scores, follow, scale = scores[:, kept], follow[lasts][:, kept], scale[:, lasts]
-                labels = [labels[number] for number in kept]
-            chosen, exact = decode(Lattice(skip[own], take[own], scores, follow, scale), labels)
-            yield [(word, label) for word, label in zip(positions, chosen, strict=True) if label], exact
+        rows, owners, odds, matrix = self._finder.shortlist(propositions)
+        extents, allowed = self._finder.features.extents[rows], self._allowed(propositions, entry)
+        lattice = Lattice(owners, extents, odds, matrix @ self._weights, self._follow, allowed)
+        chosen, exact = decode(lattice, self.labels)
+        taggings: list[Tagging] = [[] for _ in propositions]
+        for owner, start, end, choice in np.c_[owners, extents[:, :2], chosen][chosen < len(self.labels)].tolist():
+            if (label := self.labels[choice]) == INSIDE:
+                (start, _), label = taggings[owner].pop()
+            taggings[owner].append(((start, end), label))
+        return list(zip(taggings, exact.tolist(), strict=True))
+
+    def _allowed(
+        self, propositions: Sequence[Proposition], entry: Callable[[Proposition], set[str] | None] | None
+    ) -> np.ndarray:
+        entries: dict[frozenset[str] | None, int] = {}
+        found = (entry and entry(proposition) for proposition in propositions)
+        numbers = [entries.setdefault(None if roles is None else frozenset(roles), len(entries)) for roles in found]
+        table = [[roles is None or not label.core or label.role in roles for label in self.labels] for roles in entries]
+        return np.array(table, bool)[numbers]

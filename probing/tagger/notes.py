@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from probing.tagger.decoding import broken_constraint
 from probing.tagger.features import Features
-from probing.tagger.mapping import RoleMapper, annotated_sense, rename
-from probing.tagger.propositions import Proposition, Tagging
+from probing.tagger.kinds import HEADS, Kind
+from probing.tagger.mapping import RoleMapper, annotated_sense
+from probing.tagger.propositions import Proposition, Tagging, is_tagged_as_verb
+from probing.tagger.role_sets import REFERENCE, THEMATIC
 from semlink.records import Sentence
 
 
@@ -28,22 +30,31 @@ def _share(topic: str, split: str, cases: Iterable[bool], subject: str | None = 
 
 
 def coverage(
-    split: str, sentences: Sequence[Sentence], used: Sequence[Proposition], features: Features
+    split: str, sentences: Sequence[Sentence], used: Sequence[Proposition], alone: bool, features: Features, kind: Kind
 ) -> Iterator[Note]:
-    """For one split: `used` are the comparison's propositions among its `sentences`."""
-    yield Note("syntax", None, split, text="predicted" if any(one.predicted for one in sentences) else "gold")
-    verbs = [predicate for sentence in sentences for predicate in sentence.predicates if predicate.is_verb]
-    with_core = sum(bool(predicate.numbered) for predicate in verbs)
+    """For one split: `used` are the comparison's propositions among its `sentences`. `alone` is of one role set."""
+    origins = {"predicted" if one.predicted and kind is HEADS else one.syntax_origin for one in sentences}
+    yield Note("syntax", None, split, text=next(name for name in ("predicted", "unstated", "gold") if name in origins))
+    verbs = [
+        (sentence, predicate)
+        for sentence in sentences
+        for predicate in sentence.predicates
+        if (is_tagged_as_verb(sentence, predicate) if alone else predicate.is_verb)
+    ]
+    parsed = [predicate for sentence, predicate in verbs if kind.has_tree(sentence)]
+    eligible = [predicate for predicate in parsed if alone or predicate.numbered]
     yield Note("propositions", "used", split, len(used), len(verbs))
-    yield Note("propositions", "no core argument", split, len(verbs) - with_core, len(verbs))
-    yield Note("propositions", "a core argument unmapped or set aside", split, with_core - len(used), len(verbs))
+    yield Note("propositions", "no tree", split, len(verbs) - len(parsed), len(verbs))
+    yield Note("propositions", "no core argument", split, len(parsed) - len(eligible), len(verbs))
+    yield Note("propositions", "a core argument unmapped or set aside", split, len(eligible) - len(used), len(verbs))
     arguments = [argument for one in used for argument in one.predicate.arguments]
     yield _share("no-propbank-label", split, (argument.pb is None for argument in arguments))
-    found = (word in features.positions(one) for one in used for word, _ in one.gold["pb"])
-    yield _share("candidate-recall", split, found)
-    core = [argument for argument in arguments if argument.is_numbered]
-    yield _share("provisional", split, (argument.provisional for argument in core))
-    yield _share("map-labelled", split, map(_is_from_maps, (argument.source for argument in core)))
+    annotated = sum(len(one.gold[REFERENCE]) for one in used)
+    yield Note("candidate-recall", None, split, features.count_reachable(used), annotated)
+    if not alone:
+        core = [argument for argument in arguments if argument.is_numbered]
+        yield _share("provisional", split, (argument.provisional for argument in core))
+        yield _share("map-labelled", split, map(_is_from_maps, (argument.source for argument in core)))
 
 
 def _is_from_maps(source: str | None) -> bool:
@@ -55,23 +66,22 @@ def has_map_labels(propositions: Iterable[Proposition]) -> bool:
     return any(_is_from_maps(argument.source) for one in propositions for argument in one.predicate.numbered)
 
 
-def violations(
-    split: str, used: Sequence[Proposition], formalisms: Sequence[str], groups: Mapping[str, str]
-) -> Iterator[Note]:
+def violations(split: str, used: Sequence[Proposition], labellings: Iterable[str]) -> Iterator[Note]:
     """Gold arguments that break a constraint. They stay in the score, where no tagger can get them all."""
-    golds = {formalism: [one.gold[formalism] for one in used] for formalism in formalisms}
-    golds["grouped"] = [rename(tagging, groups) for tagging in golds["vn"]]
-    for subject, taggings in golds.items():
-        broken = Counter(constraint for tagging in taggings for constraint in _constraints(tagging))
+    for labelling in labellings:
+        broken = Counter(constraint for one in used for constraint in _constraints(one.gold[labelling]))
         for constraint in sorted(filter(None, broken)):
-            yield Note("violation", subject, split, broken[constraint], broken.total(), constraint)
-    roles = (argument.vn in groups for one in used for argument in one.predicate.numbered)
-    yield _share("grouped", split, roles)
+            yield Note("violation", labelling, split, broken[constraint], broken.total(), constraint)
+
+
+def grouping(split: str, used: Sequence[Proposition], groups: Mapping[str, str]) -> Note:
+    roles = (getattr(argument, THEMATIC) for one in used for argument in one.predicate.numbered)
+    return _share("grouped", split, (role in groups for role in roles))
 
 
 def _constraints(tagging: Tagging) -> Iterator[str | None]:
     labels = [label for _, label in tagging]
-    return (broken_constraint(label, frozenset(labels[:index])) for index, label in enumerate(labels))
+    return (broken_constraint(label, labels[:index]) for index, label in enumerate(labels))
 
 
 def mapping_accuracy(split: str, used: Sequence[Proposition], mapper: RoleMapper) -> Iterator[Note]:
@@ -80,6 +90,8 @@ def mapping_accuracy(split: str, used: Sequence[Proposition], mapper: RoleMapper
     guesses = (mapper.frequent_sense(one).vn_class == one.predicate.vn_class for one in classed)
     yield _share("class-accuracy", split, guesses)
     for setting, sense_of in (("mapped-gold", annotated_sense), ("mapped-frequent", mapper.frequent_sense)):
-        pairs = (zip(mapper.translate(one.gold["pb"], sense_of(one)), one.gold["vn"], strict=True) for one in used)
+        pairs = (
+            zip(mapper.translate(one.gold[REFERENCE], sense_of(one)), one.gold[THEMATIC], strict=True) for one in used
+        )
         agreed = (ours == gold for pair in pairs for ours, gold in pair if gold[1].core and not gold[1].link)
         yield _share("mapping-accuracy", split, agreed, setting)

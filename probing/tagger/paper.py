@@ -1,4 +1,4 @@
-"""F1 as published by Zapirain, Agirre and Màrquez (2008), on CoNLL-2005 spans with predicted syntax."""
+"""F1 and verbs as published by Zapirain, Agirre and Màrquez (2008), on CoNLL-2005 spans with predicted syntax."""
 
 # Tables 1, 5 and 6, by setting and formalism. Their out-of-domain text is Brown.
 OVERALL = {
@@ -7,6 +7,7 @@ OVERALL = {
     ("no-filter", "pb"): 0.7884, ("no-filter", "vn"): 0.7581,
     ("no-verb", "pb"): 0.7346, ("no-verb", "vn"): 0.6178,
     ("unseen-verbs", "pb"): 0.7325, ("unseen-verbs", "vn"): 0.5782,
+    ("papers-unseen-verbs", "pb"): 0.7325, ("papers-unseen-verbs", "vn"): 0.5782,
     ("mapped-gold", "vn"): 0.7917, ("mapped-frequent", "vn"): 0.7715,
     ("mapped-ood", "vn"): 0.6479, ("ood", "vn"): 0.6287,
     ("grouped", "vn"): 0.7811, ("mapped-grouped", "vn"): 0.7821,
@@ -26,3 +27,12 @@ BY_FREQUENCY = {
 }  # fmt: skip
 
 CLASS_ACCURACY = 0.97
+
+# Table 4.
+TRAINING_VERBS = frozenset({
+    "affect", "announce", "ask", "attempt", "avoid", "believe", "build", "care", "cause", "claim", "complain",
+    "complete", "contribute", "describe", "disclose", "enjoy", "estimate", "examine", "exist", "explain", "express",
+    "feel", "fix", "grant", "hope", "join", "maintain", "negotiate", "occur", "prepare", "promise", "propose",
+    "purchase", "recall", "receive", "regard", "remember", "remove", "replace", "say",
+})  # fmt: skip
+TEST_VERBS = frozenset({"allow", "approve", "buy", "find", "improve", "kill", "produce", "prove", "report", "rush"})

@@ -1,19 +1,26 @@
 """Correct, excess and missed arguments, overall and by scope, on the sample and on its resamples."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import csr_array
 
 from probing.stats.bootstrap import sentence_counts
-from probing.tagger.propositions import Label, Proposition
-from probing.tagger.trials import Outcome
+from probing.tagger.propositions import Label, Proposition, Tagging
 
 # The paper's bands of a verb's training frequency, by their lower ends.
 BANDS = {0: "0-49", 50: "50-99", 100: "100-499", 500: "500-899", 900: "900+"}
+
+
+class Outcome(NamedTuple):
+    proposition: Proposition
+    gold: Tagging
+    predicted: Tagging
+    exact: bool  # the search was
+    frequency: int  # of the verb in training
 
 
 class Scope(NamedTuple):
@@ -41,37 +48,80 @@ class Score:
         return self.correct / max(self.correct + self.missed, 1)
 
 
-def score(outcomes: Sequence[Outcome], by_verb: bool = False) -> dict[Scope, Score]:
+def join_continuations(tagging: Tagging) -> Tagging:
+    """Arguments as srl-eval.pl counts them: C-X is one more piece of the nearest earlier X, or else is an X itself."""
+    joined: Tagging = []
+    latest: dict[str, int] = {}
+    for extent, label in tagging:
+        if label.link == "C":
+            if (index := latest.get(label.role)) is not None:
+                joined[index] = joined[index][0] + extent, joined[index][1]
+                continue
+            label = label.referent
+        latest[str(label)] = len(joined)
+        joined.append((extent, label))
+    return joined
+
+
+def match(gold: Tagging, predicted: Tagging) -> tuple[Tagging, Tagging, Tagging]:
+    """The correct, excess and missed arguments. One is correct if its label and all its pieces are."""
+    correct, excess, missed = [], [], list(gold)
+    for argument in predicted:
+        if argument in missed:
+            missed.remove(argument)
+            correct.append(argument)
+        else:
+            excess.append(argument)
+    return correct, excess, missed
+
+
+def score(
+    outcomes: Sequence[Outcome], as_scored: Callable[[Tagging], Tagging] = list, by_verb: bool = False
+) -> dict[Scope, Score]:
     """Outcomes of the same propositions get the same resamples, so their differences are paired."""
     units: dict[Hashable, int] = {}
-    tally: Counter[tuple[Scope, int, int]] = Counter()
+    kinds: dict[tuple[Label, int, int], int] = {}  # a label, its verb's band, and correct, excess or missed
+    cells = []
     for outcome in outcomes:
         unit = units.setdefault(_unit(outcome.proposition, by_verb), len(units))
-        gold, predicted = Counter(outcome.gold), Counter(outcome.predicted)
-        for verdict, arguments in enumerate((gold & predicted, predicted - gold, gold - predicted)):
-            for _, label in arguments.elements():
-                tally.update((scope, verdict, unit) for scope in _scopes(label, outcome.frequency))
-    scopes = {scope: row for row, scope in enumerate(sorted({key[0] for key in tally}, key=_rank))}
-    cells = ([3 * scopes[scope] + verdict for scope, verdict, _ in tally], [unit for _, _, unit in tally])
-    counts = coo_array((list(tally.values()), cells), shape=(3 * len(scopes), len(units))).tocsr()
+        band = _band(outcome.frequency)
+        for verdict, arguments in enumerate(match(as_scored(outcome.gold), as_scored(outcome.predicted))):
+            for _, label in arguments:
+                cells.append((kinds.setdefault((label, band, verdict), len(kinds)), unit))
+    if not cells:
+        return {}
+    scopes = sorted({scope for label, band, _ in kinds for scope in _scopes(label, band)}, key=_rank)
+    rows = {scope: row for row, scope in enumerate(scopes)}
+    sums = [
+        (3 * rows[scope] + verdict, kind)
+        for (label, band, verdict), kind in kinds.items()
+        for scope in _scopes(label, band)
+    ]
+    counts = _counted(sums, (3 * len(scopes), len(kinds))) @ _counted(cells, (len(kinds), len(units)))
     correct, excess, missed = (counts @ sentence_counts(len(units))).reshape(len(scopes), 3, -1).swapaxes(0, 1)
     with np.errstate(invalid="ignore"):
         f1 = 2 * correct / (2 * correct + excess + missed)
     return {
         scope: Score(int(correct[row, 0]), int(excess[row, 0]), int(missed[row, 0]), f1[row], len(units))
-        for scope, row in scopes.items()
+        for scope, row in rows.items()
     }
+
+
+def _counted(cells: list[tuple[int, int]], shape: tuple[int, int]) -> csr_array:
+    return csr_array((np.ones(len(cells)), tuple(np.array(cells).T)), shape=shape)
 
 
 def _unit(proposition: Proposition, by_verb: bool) -> Hashable:
     return proposition.verb if by_verb else (proposition.sentence.split, proposition.sentence.id)
 
 
-def _scopes(label: Label, frequency: int) -> Iterator[Scope]:
-    yield ALL
-    yield CORE if label.core else ADJUNCT
-    yield Scope("frequency", BANDS[max(least for least in BANDS if least <= frequency)])
-    yield Scope("role", str(label))
+@lru_cache(maxsize=4096)
+def _band(frequency: int) -> int:
+    return max(least for least in BANDS if least <= frequency)
+
+
+def _scopes(label: Label, band: int) -> tuple[Scope, ...]:
+    return ALL, CORE if label.core else ADJUNCT, Scope("frequency", BANDS[band]), Scope("role", str(label))
 
 
 def _rank(scope: Scope) -> tuple[int, str]:

@@ -12,7 +12,7 @@ from probing.stats.results import where
 from probing.tagger import paper
 from probing.tagger.differences import GAINS
 from probing.tagger.findings import CLAIMS, MARGIN, Findings, all_findings, answer, details, signed
-from probing.tagger.propositions import COMPARISONS
+from probing.tagger.role_sets import COMPARISONS
 from probing.tagger.scoring import BANDS
 
 LEAST_ROLE_COUNT = 10  # of a role in Table 2, as in the paper
@@ -142,7 +142,7 @@ def _draws(findings: Findings) -> _Made:
         rows.append(
             {"draw": draw, "training verbs": first.training_verb_count, "propositions": f"{first.training_size:,}"}
             | {"test verbs": first.test_verb_count, "test propositions": f"{first.test_size:,}"}
-            | {FORMALISM_NAMES[score.formalism]: _three(score.f1) for score in scores.itertuples()}
+            | {FORMALISM_NAMES.get(score.formalism, score.formalism): _three(score.f1) for score in scores.itertuples()}
         )
     published = " and ".join(f"{paper.OVERALL['unseen-verbs', formalism]:.3f}" for formalism in ("pb", "vn"))
     caption = (

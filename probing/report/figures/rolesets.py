@@ -11,7 +11,7 @@ from probing.stats.names import FORMALISM_NAMES, slug
 from probing.stats.results import Results, where
 from probing.tagger.differences import DROPS
 from probing.tagger.findings import all_findings
-from probing.tagger.propositions import COMPARISONS
+from probing.tagger.role_sets import COMPARISONS
 
 _CAPTION = (
     "The F1 that the tagger loses in each setting, against the setting named below it. Further right is less robust. "
@@ -24,7 +24,11 @@ def plots(results: Results) -> Iterator[Plot | Skipped]:
     for findings in all_findings(results.rolesets) if results.rolesets else ():
         last = FORMALISM_NAMES[COMPARISONS[findings.comparison][-1]]
         title = f"Drop in F1, on the verbs that {last} covers: {findings.corpus}"
-        data = where(findings.differences, kind="drop", scope="all").reset_index(drop=True)
+        data = (
+            where(findings.differences, kind="drop", scope="all")
+            .query("~formalism.str.endswith('shuffled')")
+            .reset_index(drop=True)
+        )
         if not data.empty:
             yield Plot(slug("rolesets", findings.corpus, findings.comparison), title, _CAPTION, data, draw_drops)
         elif findings.scores.empty:

@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
+from probing.tagger.facts import REACH
 from semlink.records import ROOT, Syntax
 
 ANCESTORS = 3
-REACH = 200  # words from the predicate; keeps the work on a page-long "sentence" from growing with its cube
 _PUNCTUATION = {"punct", "P", "PUNC"}
 _VERB_CHAIN = {"VC", "IM", "OC"}  # where auxiliaries are heads, a verb hangs far below its subject
 
 
-class Candidate(NamedTuple):
+class Head(NamedTuple):
     position: int
     climb: tuple[int, ...]  # from the predicate up to the candidate, or to the candidate's head
 
@@ -24,7 +24,7 @@ def dependents_near(syntax: Syntax, predicate: int) -> list[list[int]]:
     return dependents
 
 
-def select_candidates(syntax: Syntax, dependents: list[list[int]], predicate: int) -> list[Candidate]:
+def select_candidates(syntax: Syntax, dependents: list[list[int]], predicate: int) -> list[Head]:
     """The predicate's nearest ancestors, and their and its own dependents, in the order of the sentence."""
     climb, steps = [predicate], 0
     while steps < ANCESTORS and (head := syntax.heads[climb[-1]]) != ROOT and head not in climb:
@@ -33,5 +33,5 @@ def select_candidates(syntax: Syntax, dependents: list[list[int]], predicate: in
     found = []
     for height, ancestor in enumerate(climb):
         words = [word for word in dependents[ancestor] if word not in climb] + [ancestor] * (height > 0)
-        found += [Candidate(word, tuple(climb[: height + 1])) for word in words]
+        found += [Head(word, tuple(climb[: height + 1])) for word in words]
     return sorted(found)

@@ -1,0 +1,1 @@
+"""Arguments as spans, made of the constituents of a phrase-structure tree."""

@@ -1,0 +1,1 @@
+"""Arguments as their head words in a dependency tree."""

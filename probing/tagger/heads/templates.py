@@ -1,0 +1,27 @@
+"""The features of a head word. Each template is a conjunction of facts, and the empty one is the bias."""
+
+TEMPLATES = (
+    (), ("word",), ("lemma",), ("tag",), ("deprel",), ("marker",), ("path",), ("path_ends",), ("tag_path",),
+    ("first",), ("last",), ("word_before",), ("word_after",), ("dependents",), ("morphology", "deprel"),
+    ("suffix", "content_tag"), ("height", "side", "distance"), ("lemma", "deprel"), ("lemma", "marker"),
+    ("lemma", "side", "height"), ("marker", "content_tag"), ("marker", "first_tag", "deprel"), ("marker", "first"),
+    ("path", "side"), ("path", "tag"), ("path", "word"), ("path", "marker"), ("path", "top"), ("path", "frame"),
+    ("path", "auxiliary", "side"), ("path", "subcategorisation"), ("path", "verb_marker", "nearer_subject"),
+    ("path", "top_frame", "nearer_subject"), ("path", "namesakes"), ("path", "sibling_before", "sibling_after"),
+    ("path_ends", "nearer_subject", "frame"), ("path_ends", "governor"), ("deprel", "height", "verb_deprel", "side"),
+    ("path", "voice", "side"), ("path", "verb_tag", "objects"), ("path_ends", "voice", "frame", "tag"),
+    ("deprel", "voice", "objects", "side"), ("marker", "voice", "deprel"),
+    ("verb",), ("verb", "path"), ("verb", "deprel", "voice"), ("verb", "side", "voice"), ("verb", "marker"),
+    ("verb", "lemma"), ("verb", "content_tag", "marker"), ("verb", "objects", "side", "voice"),
+    ("verb", "particle", "deprel", "marker"), ("verb_word", "side"),
+    ("function", "objects"), ("function", "lemma"), ("function", "content_tag", "path_ends"),
+    ("verb", "function"), ("verb", "function", "objects"), ("verb", "function", "content_tag"),
+    ("verb", "function", "particle"), ("verb", "function", "lemma"),
+    ("verb", "function", "object_lemmas"), ("verb", "function", "object_tags"), ("verb", "function", "markers"),
+    ("verb", "function", "next_word"), ("verb_word", "function"), ("verb", "function", "verb_deprel", "auxiliary"),
+    ("shape", "marker"), ("inner_subject", "marker", "deprel"), ("inner_auxiliary", "marker", "tag"),
+    ("path", "top_arguments", "top"),
+    ("roleset", "function"), ("vn_class", "function"), ("fn_frame", "function"),
+    ("roleset",), ("roleset", "deprel", "voice"), ("roleset", "side", "voice"), ("roleset", "marker"),
+    ("vn_class", "deprel", "voice"), ("vn_class", "marker", "side"), ("fn_frame", "deprel", "voice", "marker"),
+)  # fmt: skip
