@@ -5,20 +5,21 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pipeline.build.cost import Cost
 from pipeline.build.job import CorpusJob, Job
 from pipeline.build.run import VECTORS, Run
-from probing.models import model_files
-from probing.models.needs import AllWords
+from probing.models import hub
+from probing.models.estimate import Forecast
+from probing.models.model_files import model_files
+from probing.models.needs import AllWords, Reading
 from probing.models.source import VECTORS_VERSION, Source
 from probing.models.store import Store
 from probing.models.text import Text
-from probing.models.view import TRAINED
+from probing.models.view import TRAINED, ModelFacts, View
 from semlink.io.atomic import atomic_path
 from semlink.io.errors import InputError
 
 if TYPE_CHECKING:
-    from probing.models.needs import Reading
-    from probing.models.view import View
     from probing.probes.dataset import Dataset
 
 CLAIMS = "claims.json"
@@ -45,11 +46,11 @@ class Encode(CorpusJob):
 
     def sources(self) -> dict[str, Path]:
         folder = self._model_folder()
-        return {f"{path.name} of {self.encoder}": path for path in model_files.model_files(folder)} if folder else {}
+        return {f"{path.name} of {self.encoder}": path for path in model_files(folder)} if folder else {}
 
     def fetch(self) -> None:
         if not self._model_folder():
-            model_files.download(self.encoder)
+            hub.download(self.encoder)
         if not self.sources():
             raise InputError(f"the encoder {self.encoder} has no usable files", "Save it to a folder and name that.")
 
@@ -68,18 +69,23 @@ class Encode(CorpusJob):
 
         return self._source(*read_table(self.working_file(_ABOUT))["precision"].to_pylist())
 
+    def expected_facts(self) -> ModelFacts:
+        """For estimates. No weights are fetched or loaded."""
+        return Forecast(self._source()).facts
+
+    def estimate(self, timed: bool) -> Cost:
+        forecast = Forecast(self._source())
+        views, _ = self._wanted(forecast.facts)
+        return Cost(*forecast.estimate(views, timed, bool(self.not_before)))
+
     def build(self, out: Path) -> str:
         import pyarrow as pa
 
-        from probing.controls.plan import Plan
         from probing.models.similarity import similarity_table
         from semlink.parquet import write_table
 
         source = self._source()
-        plan = Plan.read(self.run.folder, self.corpus, self.run.study, source.facts)
-        figure = self._figure_sentence(plan.datasets)
-        views: dict[View, list[Reading]] = {view: list(datasets) for view, datasets in plan.views.items()}
-        views[TRAINED].append(AllWords(list(figure.values())))
+        views, figure = self._wanted(source.facts)
         # Claimed first, so that Prune spares what an interrupted run has stored.
         used = {view: source.entries(datasets, view) for view, datasets in views.items()}
         claims = {
@@ -91,13 +97,24 @@ class Encode(CorpusJob):
         label = f"Encode {self.corpus}"
         encoded = [source.fill(datasets, view, bool(self.not_before), label) for view, datasets in views.items()]
 
-        revision = "local folder" if self.run.encoder_folder(self.encoder) else source.folder.name
+        snapshot = None if self.run.encoder_folder(self.encoder) else self._model_folder()
+        revision = snapshot.name if snapshot else "local folder"
         about = {"encoder": self.encoder, "revision": revision} | source.description()
-        write_table(pa.Table.from_pylist([about])[: len(plan.datasets)], self.working_file(_ABOUT, out))
+        write_table(pa.Table.from_pylist([about])[: len(used[TRAINED])], self.working_file(_ABOUT, out))
         similarities = similarity_table(self.encoder, self.corpus, figure, source.store())
         write_table(similarities, self.working_file("similarities.parquet", out))
         controls = f", and {sum(encoded[1:]):,} for controls" if any(encoded[1:]) else ""
         return f"encoded {encoded[0]:,} of {len(used[TRAINED]):,} sentences{controls}"
+
+    def _wanted(self, facts: ModelFacts) -> tuple[dict[View, list[Reading]], dict[str, Text]]:
+        """What is read in each view, and the sentence of the similarity figure by its id."""
+        from probing.controls.plan import Plan
+
+        plan = Plan.read(self.run.folder, self.corpus, self.run.study, facts)
+        figure = self._figure_sentence(plan.datasets)
+        views: dict[View, list[Reading]] = {view: list(datasets) for view, datasets in plan.views.items()}
+        views[TRAINED].append(AllWords(list(figure.values())))
+        return views, figure
 
     def _source(self, precision: str | None = None) -> Source:
         settings = self.run.study.model_copy(update={"precision": precision or self.run.study.precision})
@@ -105,7 +122,7 @@ class Encode(CorpusJob):
         return Source(encoder, settings, self.run.workspace / VECTORS, self.run.device, self.run.digests.of)
 
     def _model_folder(self) -> Path | None:
-        return self.run.encoder_folder(self.encoder) or model_files.cached_snapshot(self.encoder)
+        return self.run.encoder_folder(self.encoder) or hub.cached_snapshot(self.encoder)
 
     def _figure_sentence(self, datasets: Mapping[str, "Dataset"]) -> dict[str, Text]:
         """The sentence that the study names, or else a probed one of a size that draws well."""

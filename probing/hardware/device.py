@@ -1,6 +1,8 @@
 """Choosing where the arithmetic runs."""
 
 import ctypes
+import logging
+import os
 import platform
 import tempfile
 from collections.abc import Iterator
@@ -15,7 +17,7 @@ from semlink.io.errors import InputError
 
 
 def choose_device(name: str) -> str:
-    """The kind of device that `name` (auto, cuda, mps or cpu) means on this machine."""
+    """The kind of device that `name` (auto, cuda, mps or cpu) means on this machine. It starts no GPU."""
     offered = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
     present = [kind for kind, available in offered.items() if available]
     if name == "auto":
@@ -27,10 +29,43 @@ def choose_device(name: str) -> str:
     return name
 
 
+def usable_device(name: str) -> str:
+    """Like `choose_device`, but the device is tried. `auto` passes over a GPU that this torch cannot use."""
+    kind = choose_device(name)
+    if kind == "cpu" or (fault := _fault(kind)) is None:
+        return kind
+    problem = f"torch {torch.__version__} cannot use the {kind} device ({fault})"
+    if name != "auto":
+        raise InputError(problem, "Install a torch that was built for this GPU and its driver, or pass --device cpu.")
+    logging.getLogger("roleprobe").warning("%s, so the CPU does the work.", problem)
+    return "cpu"
+
+
+def _fault(kind: str) -> str | None:
+    try:
+        ones = torch.ones(2, 2, device=kind)
+        return None if (ones @ ones).sum().item() == 8 else "its arithmetic is wrong"
+    except (RuntimeError, AssertionError) as error:
+        # A GPU that is full may be free by the time that its lock is.
+        return None if is_out_of_memory(error) else str(error).strip().partition("\n")[0]
+
+
+def runs_fast(kind: str, precision: str) -> bool:
+    """Whether the device has instructions for a precision. It would emulate any other, slowly."""
+    if precision == "float32" or (precision == "float16" and kind != "cpu"):
+        return True
+    if kind == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    if kind == "mps":
+        return torch.backends.mps.is_macos_or_newer(14, 0)
+    offered = torch.cpu.get_capabilities()
+    return precision == "bfloat16" and any(offered.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
+
+
 @contextmanager
 def reserve_device(name: str) -> Iterator[torch.device]:
-    """Wait for a GPU that no other roleprobe job on this machine is using, and hold it."""
-    kind = choose_device(name)
+    """Wait for a GPU that no other roleprobe job of this user is using, and hold it."""
+    kind = usable_device(name)
     if kind == "cpu":
         _keep_freed_memory()
         yield torch.device("cpu")
@@ -39,7 +74,8 @@ def reserve_device(name: str) -> Iterator[torch.device]:
         identities = [str(torch.cuda.get_device_properties(i).uuid) for i in range(torch.cuda.device_count())]
     else:
         identities = [kind]
-    locks = [Path(tempfile.gettempdir(), f"roleprobe-gpu-{identity}.lock") for identity in identities]
+    # A lock file in a shared folder can be taken only by its owner.
+    locks = [Path(tempfile.gettempdir(), f"roleprobe-{os.getuid()}-gpu-{identity}.lock") for identity in identities]
     with hold_one_of(locks) as index, ExitStack() as stack:
         if kind == "cuda":
             stack.enter_context(torch.cuda.device(index))
@@ -50,7 +86,7 @@ def reserve_device(name: str) -> Iterator[torch.device]:
 @contextmanager
 def hold_one_of(paths: list[Path]) -> Iterator[int]:
     """Lock whichever of `paths` is free first, and yield its index."""
-    locks = [FileLock(path, mode=0o666) for path in paths]  # a GPU is shared between users too
+    locks = [FileLock(path) for path in paths]
     for index in cycle(range(len(locks))):
         with suppress(Timeout):
             locks[index].acquire(timeout=0.1)

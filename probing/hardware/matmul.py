@@ -1,29 +1,42 @@
-"""Float32 matrix products through oneDNN.
+"""Matrix products through oneDNN.
 
-torch sends them to MKL, which leaves AVX-512 unused on AMD processors. oneDNN ships in the same wheel, computes in
-the same precision and uses the whole processor.
+torch sends those in float32 to MKL, which leaves AVX-512 unused on AMD processors. oneDNN ships in the same wheel,
+computes in the same precision and uses the whole processor. Its two operators are private, so they are tried first.
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import torch
 from torch import Tensor
 
 _SMALLEST_PRODUCT = 1 << 20  # multiplications; below this the call costs more than it saves
+_USUAL_ROWS = 512
 
 
 @cache
-def _has_onednn() -> bool:
-    return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+def _has_onednn(dtype: torch.dtype) -> bool:
+    if not (torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")):
+        return False
+    weight = torch.arange(12, dtype=dtype, device="cpu").view(3, 4)
+    inputs, bias = weight[:2] % 3, weight[:, 0].contiguous()
+    expected = torch.nn.functional.linear(inputs, weight, bias)
+    try:
+        return all(torch.equal(_linear(inputs, laid_out, bias), expected) for laid_out in (weight, _packed(weight)))
+    except (AttributeError, RuntimeError, TypeError):
+        return False
 
 
-def uses_onednn(device: torch.device) -> bool:
-    return device.type == "cpu" and _has_onednn()
+def uses_onednn(device: torch.device, dtype: torch.dtype = torch.float32) -> bool:
+    return device.type == "cpu" and _has_onednn(dtype)
 
 
 def _linear(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
+
+
+def _packed(weight: Tensor) -> Tensor:
+    return torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), _USUAL_ROWS)
 
 
 def product(left: Tensor, right: Tensor, out: Tensor | None = None) -> Tensor:
@@ -39,14 +52,8 @@ def product(left: Tensor, right: Tensor, out: Tensor | None = None) -> Tensor:
     return out
 
 
-def frozen_linear(weight: Tensor, bias: Tensor | None, usual_rows: int) -> Callable[[Tensor], Tensor]:
-    """`x @ weight.T + bias`, with the weight laid out once in the order that the kernel reads."""
-    packed = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), usual_rows)
-    return lambda inputs: _linear(inputs, packed, bias)
-
-
-def speed_up_linear_layers(model: torch.nn.Module) -> None:
-    for module in model.modules():
-        if type(module).__name__ in ("Linear", "Conv1D"):
-            weight = module.weight.T if type(module).__name__ == "Conv1D" else module.weight
-            module.forward = frozen_linear(weight, module.bias, 512)
+def frozen_linear(weight: Tensor, bias: Tensor | None, pack: bool) -> Callable[[Tensor], Tensor]:
+    """`x @ weight.T + bias`. `pack` keeps a copy of the weight in the order that the kernel reads, which is faster."""
+    if not uses_onednn(weight.device, weight.dtype):
+        return partial(torch.nn.functional.linear, weight=weight, bias=bias)
+    return partial(_linear, weight=_packed(weight) if pack else weight, bias=bias)

@@ -14,13 +14,21 @@ from probing.models.habits import Habits
 from probing.models.pieces import Splitter, Window
 from probing.models.spelling import Speller, reading_plain_text
 from probing.models.text import Extent, Text
+from probing.models.view import ModelFacts
 from semlink.io.errors import InputError
 from semlink.io.progress import progress
 
-CPU_TOKEN_BUDGET = 512  # activations stay in the cache
-GPU_TOKEN_BUDGET = 16384
+_CPU_TOKEN_BUDGET = 512  # activations stay in the cache
+_GPU_TOKEN_BUDGET = 16384
+_MOST_STATE_VALUES = 1 << 29  # of all layers in a batch: 2 GB, and well below the size at which MPS goes wrong
 
 _Windows = list[tuple[Window, int]]  # each with the first row of its text
+
+
+def token_budget(device: torch.device, facts: ModelFacts) -> int:
+    """The wordpieces of a batch."""
+    usual = _CPU_TOKEN_BUDGET if device.type == "cpu" else _GPU_TOKEN_BUDGET
+    return min(usual, _MOST_STATE_VALUES // (facts.layers * facts.hidden_size))
 
 
 class Batch(NamedTuple):
@@ -45,7 +53,7 @@ class Encoder:
         self.model, self.device, self.name = model, device, name
         self.splitter, self._call, self.facts = reader.splitter, reader.habits.call, reader.habits.facts
         self.pooling = self.facts.pooling(pooling)
-        self.token_budget = CPU_TOKEN_BUDGET if device.type == "cpu" else GPU_TOKEN_BUDGET
+        self.token_budget = token_budget(device, self.facts)
 
     def read(
         self, wanted: Mapping[Text, Sequence[Extent]], twice: bool = False, label: str = "Encoding"

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from probing.models.encoder import Encoder
-from probing.models.needs import Entry, extents_of
+from probing.models.needs import Entry, extents_of, not_among, row_count
 from probing.models.store import RowLayout, Store
 from probing.models.text import Text
 
@@ -23,8 +23,7 @@ def fill(
 ) -> None:
     layout = RowLayout(encoder.facts.layers, encoder.facts.hidden_size)
     wanted = {text: [extent for entry in parts for extent in extents_of(entry)] for text, parts in entries.items()}
-    new = (entry for parts in entries.values() for entry in parts if entry.key not in store.entries)
-    store.require_space(sum(len(extents_of(entry)) for entry in new), layout)
+    store.require_space(row_count(not_among(entries, store.entries)), layout)
     unsaved: dict[Entry, np.ndarray] = {}
     unsaved_bytes, left = 0, len(wanted)
     saving: Future[None] | None = None

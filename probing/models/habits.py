@@ -6,13 +6,15 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, MODEL_FOR_MASKED_LM_MAPPING
 
 from probing.models.view import ModelFacts
 from semlink.io.errors import InputError
 
 _DEFAULT_MAX_LENGTH = 512  # for a model that states no limit
-_NO_LIMIT = 10**6  # tokenizers say "unknown" with a huge number
-_TRIAL_LENGTH = 8
+_NO_LIMIT = 10**9  # tokenizers say "unknown" with a huge number
+_LONGEST_WINDOW = 16384  # MPS multiplies wrongly over 32,767 positions or more
+_HALF_TRIAL = 5  # pieces
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Call:
         inputs = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
         if self.takes_segments:
             inputs["token_type_ids"] = pieces[..., 1].contiguous()
-        with torch.no_grad():
+        with torch.no_grad(), torch.autocast(ids.device.type, enabled=False):
             states = list(model(**inputs, **self.options, output_hidden_states=True, return_dict=True).hidden_states)
             return [model.get_input_embeddings()(ids), *states[:-2], states[-1]] if self.lacks_embeddings else states
 
@@ -49,22 +51,28 @@ class Habits:
             {"use_cache": False} if "use_cache" in accepted else {},
         )
         specials = set(tokenizer.all_special_ids)
-        plain = [piece for piece in range(min(len(tokenizer), 1000)) if piece not in specials][-_TRIAL_LENGTH - 1 :]
-        one = torch.tensor([[(piece, 0) for piece in plain[1:]]], device=device)
-        other = one.clone()
-        other[0, -1, 0] = plain[0]
-
-        states, first_block = _try(call, model, one, name)
-        call = replace(call, lacks_embeddings=any(state is states[0] for state in first_block) and len(states) > 1)
-        # A causal model is one whose earlier positions cannot tell what follows them.
-        same, changed = (last[0, :-1].float() for last in (states[-1], call.states(model, other)[-1]))
-        rounding = max(1e-5, torch.finfo(states[-1].dtype).eps / 4)
-        causal = bool(((same - changed).norm(dim=1) <= rounding * same.norm(dim=1)).all())
+        plain = [(piece, 0) for piece in range(min(len(tokenizer), 1000)) if piece not in specials][-3 * _HALF_TRIAL :]
+        beginning, one_end, other_end = (plain[third::3] for third in range(3))
+        pieces = torch.tensor([beginning + one_end, beginning + other_end], device=device)
+        states, first_block = _try(call, model, pieces, name)
+        call = replace(call, lacks_embeddings=any(state is states[0] for state in first_block))
+        # A causal model cannot tell at the beginning what follows. In one batch, both inputs are rounded alike.
+        one, other = states[-1][:, :_HALF_TRIAL].float()
+        causal = bool(((one - other).norm(dim=1) / one.norm(dim=1)).median() <= 1e-5)
         facts = ModelFacts(len(states), states[0].shape[-1], count_parameters(model), causal)
         config = model.config.get_text_config()
         starts = (tokenizer.bos_token_id, tokenizer.eos_token_id, getattr(config, "bos_token_id", None))
         start = next((piece for piece in (*starts, tokenizer.pad_token_id) if isinstance(piece, int)), None)
         return cls(call, facts, _max_length(model, tokenizer), start)
+
+
+def declared_facts(model: Any) -> ModelFacts:
+    """For an estimate, from a model that has no weights to try."""
+    config = model.config.get_text_config()
+    flags = [module.is_causal for module in model.modules() if hasattr(module, "is_causal")]
+    generates = type(config) in MODEL_FOR_CAUSAL_LM_MAPPING and type(config) not in MODEL_FOR_MASKED_LM_MAPPING
+    causal = any(flags) if flags else generates
+    return ModelFacts(config.num_hidden_layers + 1, config.hidden_size, count_parameters(model), causal)
 
 
 def count_parameters(model: nn.Module) -> int:
@@ -109,4 +117,5 @@ def _max_length(model: Any, tokenizer: Any) -> int:
         if module.num_embeddings == positions and module.padding_idx is not None
     ]
     limits = [positions - max(reserved, default=0), tokenizer.model_max_length]
-    return min((limit for limit in limits if 0 < limit < _NO_LIMIT), default=_DEFAULT_MAX_LENGTH)
+    stated = min((limit for limit in limits if 0 < limit < _NO_LIMIT), default=_DEFAULT_MAX_LENGTH)
+    return min(stated, _LONGEST_WINDOW)

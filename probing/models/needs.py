@@ -30,16 +30,24 @@ class AllWords(NamedTuple):
         return {text: text.extents for text in self.texts}
 
 
-def joined(all_reads: Iterable[Reads]) -> Reads:
+def joined(datasets: Iterable[Reading]) -> Reads:
     union: dict[Text, set[Extent]] = defaultdict(set)
-    for reads in all_reads:
-        for text, extents in reads.items():
+    for dataset in datasets:
+        for text, extents in dataset.reads.items():
             union[text].update(extents)
     return union
 
 
 def extents_of(entry: Entry) -> list[Extent]:
     return entry.extents if isinstance(entry, Text) else [entry.extent]
+
+
+def not_among(entries: Mapping[Text, list[Entry]], stored: Container[bytes]) -> dict[Text, list[Entry]]:
+    return {text: new for text, parts in entries.items() if (new := [part for part in parts if part.key not in stored])}
+
+
+def row_count(entries: Mapping[Text, list[Entry]]) -> int:
+    return sum(len(entry.words) if isinstance(entry, Text) else 1 for parts in entries.values() for entry in parts)
 
 
 def entries_for(reads: Reads, view: View, layout: RowLayout, stored: Container[bytes]) -> dict[Text, list[Entry]]:

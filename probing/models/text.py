@@ -24,7 +24,9 @@ class Text(NamedTuple):
 
     @classmethod
     def of(cls, words: Sequence[str], spaces_after: Sequence[bool] | None = None) -> "Text":
-        return cls(tuple(words), None, None if spaces_after is None else tuple(spaces_after[: len(words) - 1]))
+        return cls(
+            tuple(words), None, None if spaces_after is None else tuple(map(bool, spaces_after[: len(words) - 1]))
+        )
 
     @property
     def key(self) -> bytes:
