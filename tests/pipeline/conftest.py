@@ -4,7 +4,7 @@ import shutil
 import pytest
 from filelock import FileLock
 
-from tests.pipeline.project import Project
+from tests.pipeline.project import Project, small_project
 
 
 @pytest.fixture(scope="session")
@@ -31,3 +31,8 @@ def built(pristine, tmp_path):
 def fresh(tmp_path):
     """Its inputs alone."""
     return Project.create(tmp_path / "fresh")
+
+
+@pytest.fixture
+def small(tmp_path):
+    return small_project(tmp_path / "small")

@@ -107,6 +107,11 @@ class Project:
         lines = [record.getMessage() for record in records]
         return {line.split()[0].rstrip(":"): line for line in lines if line.endswith(" s)")}
 
+    def write(self, name, text):
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_text(text, encoding="utf-8")
+        return self.root / name
+
     def table(self, name):
         return pd.read_parquet(self.out / f"{name}.parquet")
 
@@ -121,6 +126,21 @@ class Project:
         assert all(ours[name] == theirs[name] for name in ours if name.startswith(("datasets", "corpora", "review")))
         for name in ("scores", "mixes", "rolesets"):
             pd.testing.assert_frame_equal(self.table(f"results/{name}"), other.table(f"results/{name}"), atol=1e-3)
+
+
+def small_project(root, study=""):
+    """A corpus of two sentences with no roles, for tests that stop at BuildDatasets."""
+    root.mkdir(parents=True)
+    for split, words in [("train", ["Dogs", "chase", "automobiles"]), ("dev", ["Cats", "nap", "everywhere"])]:
+        rows = zip(words, ("NNS", "VBP", "RB"), (2, 0, 2), strict=True)
+        lines = [
+            f"{number}\t{word}\t{word}\t{word}\t{tag}\t{tag}\t_\t_\t{head}\t{head}\tDEP\tDEP\t_\t_\n"
+            for number, (word, tag, head) in enumerate(rows, 1)
+        ]
+        (root / f"{split}.txt").write_text("".join(lines))
+    corpus = '[corpora.en]\nformat = "conll2009"\ntrain = "train.txt"\ndev = "dev.txt"\nroles = "none"\n'
+    (root / "mine.toml").write_text(f"{study}\n{corpus}")
+    return Project(root)
 
 
 def edit_unnoticeably(path, old, new):

@@ -8,28 +8,17 @@ import sys
 import threading
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
 from luigi.rpc import RemoteScheduler
 
 from probing.hardware.device import hold_one_of
-from tests.pipeline.project import GERMAN, LUIGI, STAGES
+from tests.pipeline.processes import die_at_rename
+from tests.pipeline.project import GERMAN, STAGES
 
 KILLS = int(os.environ.get("ROLEPROBE_TEST_KILLS", "1"))  # in each stage
-# Dies just before its Nth rename, which is how every file of every stage is committed.
-DIE_AT_RENAME = """
-import os, sys, luigi.cmdline
-left = int(sys.argv.pop(1))
-def count(event, arguments):
-    global left
-    if event == "os.rename" and "__pycache__" not in str(arguments[0]):
-        left -= 1
-        if left < 0:
-            os.kill(os.getpid(), 9)
-sys.addaudithook(count)
-luigi.cmdline.luigi_run(sys.argv[1:])
-"""
 
 
 def wait_for(condition, seconds=120):
@@ -48,8 +37,7 @@ def test_a_run_that_is_killed_in_every_stage_ends_like_a_clean_one(fresh, pristi
     for stage in STAGES:
         for _ in range(KILLS):
             renames = chance.randrange(1, 9 if stage == "Encode" else 15)  # fewer than the stage makes
-            dying = [sys.executable, "-c", DIE_AT_RENAME, str(renames), *LUIGI[1:]]
-            run = subprocess.run([*dying, stage, "--study", "mine.toml", "--force"], cwd=fresh.root)
+            run = fresh.start(stage, "--force", prepare=partial(die_at_rename, renames)).wait()
             assert run.returncode == -signal.SIGKILL
         fresh.build(stage)
     fresh.build("BuildAll")
@@ -59,17 +47,15 @@ def test_a_run_that_is_killed_in_every_stage_ends_like_a_clean_one(fresh, pristi
 
 @pytest.mark.parametrize("room", [20_000, 1_000_000], ids=["parsing", "encoding"])
 def test_a_full_disk_is_reported_and_the_next_run_recovers(fresh, pristine, room):
-    def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-
-    assert "Free some disk space" in fresh.command("BuildAll", succeeds=False, preexec_fn=limit_files).stderr
+    limit_files = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
+    assert "Free some disk space" in fresh.command("BuildAll", succeeds=False, prepare=limit_files).stderr
     fresh.build("BuildAll")
     fresh.assert_same_results(pristine)
 
 
 def test_two_runs_on_one_workspace_do_each_job_once(fresh, pristine):
     runs = [fresh.start("BuildAll") for _ in range(2)]
-    log = "".join(run.communicate(timeout=600)[1] for run in runs)
+    log = "".join(run.wait().stderr for run in runs)
     assert [run.returncode for run in runs] == [0, 0], log
     assert log.count("probes (") == log.count("figures (") == 1
     fresh.assert_same_results(pristine)
@@ -77,14 +63,11 @@ def test_two_runs_on_one_workspace_do_each_job_once(fresh, pristine):
 
 def test_ctrl_c_stops_training_and_prune_keeps_out_of_a_running_workspace(built):
     built.edit("epochs = 2", "epochs = 1000000")
-    with built.start("TrainProbes", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
-        try:
-            wait_for(lambda: is_under_way(built, "TrainProbes"))
-            assert "a run is using" in built.command("Prune", succeeds=False).stderr
-            run.send_signal(signal.SIGINT)
-            log = run.communicate(timeout=60)[1]
-        finally:
-            run.kill()
+    with built.start("TrainProbes") as run:
+        wait_for(lambda: is_under_way(built, "TrainProbes"))
+        assert "a run is using" in built.command("Prune", succeeds=False).stderr
+        run.interrupt()
+        log = run.wait().stderr
     assert run.returncode == -signal.SIGINT
     assert "Traceback" not in log
 
@@ -133,7 +116,7 @@ def test_two_workers_of_a_luigid_divide_the_work(fresh, built, tmp_path):
         project.append(GERMAN)
     with luigid(tmp_path) as flags:
         workers = [fresh.start("BuildAll", *flags) for _ in range(2)]
-        logs = [worker.communicate(timeout=600)[1] for worker in workers]
+        logs = [worker.wait().stderr for worker in workers]
         assert [worker.returncode for worker in workers] == [0, 0], logs
         built.command("BuildAll", *flags)  # another workspace under the same server is built too
     assert all(" s)" in log and log.splitlines()[-1].endswith("report.html") for log in logs)
@@ -150,5 +133,5 @@ def test_a_lost_workers_job_goes_to_another_and_bad_input_ends_both(fresh, prist
         fresh.assert_same_results(pristine)
         (fresh.root / "my data/en/dev.txt").write_text("")
         workers = [fresh.start("BuildAll", *flags) for _ in range(2)]
-        assert all("has no sentences" in worker.communicate(timeout=120)[1] for worker in workers)
+        assert all("has no sentences" in worker.wait().stderr for worker in workers)
         assert all(worker.returncode for worker in workers)

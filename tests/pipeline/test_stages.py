@@ -1,5 +1,6 @@
 import os
 import re
+import subprocess
 
 import numpy as np
 import pandas as pd
@@ -7,9 +8,9 @@ import pytest
 import torch
 from sklearn import metrics
 
-from probing.settings import CONTROLS
+from probing.controls import CONTROLS
 from semlink.parquet import read_provenance
-from tests.pipeline.project import GERMAN, STAGES
+from tests.pipeline.project import GERMAN, LUIGI, STAGES
 from tests.probing.tiny_models import save_tiny_model
 
 PROMISED = {
@@ -38,7 +39,14 @@ def test_build_all_writes_the_promised_files_and_ends_with_the_report(pristine):
 
 def test_a_second_run_in_a_moved_folder_does_nothing_and_imports_no_torch(built):
     before = {path: path.stat().st_mtime_ns for path in built.out.rglob("*")}
-    log = built.command("BuildAll", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr.splitlines()
+    log = subprocess.run(
+        [*LUIGI, "BuildAll", "--study", "mine.toml"],
+        cwd=built.root,
+        env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"},
+        capture_output=True,
+        text=True,
+        check=True,
+    ).stderr.splitlines()
     assert [line for line in log if not line.startswith("import time")] == [
         f"BuildAll is up to date: {built.out / 'report.html'}"
     ]
