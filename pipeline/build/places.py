@@ -10,7 +10,7 @@ from pipeline.study.checks import possible_tasks
 from semlink.io.errors import InputError
 from tasks.registry import select
 
-_OUTPUT_FOLDERS = (STATE, "maps", "parsed", "corpora", "datasets", "results", "probes", "figures", "tables")
+_OUTPUT_FOLDERS = (STATE, "maps", "parsed", "corpora", "datasets", "results", "probes", "props", "figures", "tables")
 # Other names depend on the data. Each job checks all of its own before it moves any into place.
 _FORESEEN = (
     "report.html",

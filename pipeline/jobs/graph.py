@@ -16,6 +16,8 @@ from pipeline.jobs.room import CheckRoom
 from pipeline.jobs.tidy import Tidy
 from probing.controls import CONTROLS
 from semlink.readers import READERS
+from semlink.readers.nli import PAIR_READERS
+from semlink.readers.protoroles import RATING_READERS
 from tasks.registry import TASKS, select
 
 
@@ -55,6 +57,10 @@ def study_jobs(run: Run) -> list[Job]:
 def _plugged_in(job: Job) -> list[str]:
     if isinstance(job, ParseCorpus):
         return [name for name in READERS.added if name == job.options.format]
+    if isinstance(job, ParseRatings) and job.options.spr:
+        return [name for name in RATING_READERS.added if name == job.options.spr.format]
+    if isinstance(job, ParsePairs) and job.options.nli:
+        return [name for name in PAIR_READERS.added if name == job.options.nli.format]
     if isinstance(job, BuildDatasets):
         return select(TASKS.added, job.run.task_patterns(job.corpus)) if job.options.has_treebank else []
     if isinstance(job, Encode | TrainProbes | Analyse | Plot | Report):

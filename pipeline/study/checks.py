@@ -10,7 +10,10 @@ from pipeline.study.downloads import pin_for, published
 from probing.controls import CONTROLS
 from probing.models.model_files import model_files
 from semlink.io.errors import InputError
+from semlink.io.registry import Registry
 from semlink.readers import READERS
+from semlink.readers.nli import PAIR_READERS
+from semlink.readers.protoroles import RATING_READERS
 from tasks.registry import NLI, select, suggest, task_names
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
@@ -26,9 +29,14 @@ def check_study(run: Run) -> None:
     """The names in a study file that only the registries can vouch for, so the plugins must be active."""
     study = run.study
     for name, corpus in study.corpora.items():
-        if corpus.format is not None and corpus.format not in READERS:
-            problem = f"{corpus.format!r} is not a corpus format"
-            raise run.file.error(["corpora", name, "format"], problem, suggest(corpus.format, [*READERS], "formats"))
+        formats: list[tuple[tuple[str, ...], str, Registry]] = []
+        formats += [((), corpus.format, READERS)] if corpus.format is not None else []
+        formats += [(("spr",), corpus.spr.format, RATING_READERS)] if corpus.spr else []
+        formats += [(("nli",), corpus.nli.format, PAIR_READERS)] if corpus.nli else []
+        for key, chosen, readers in formats:
+            if chosen not in readers:
+                problem = f"{chosen!r} is not a format of `{key[0]}`" if key else f"{chosen!r} is not a corpus format"
+                raise run.file.error(["corpora", name, *key, "format"], problem, suggest(chosen, [*readers], "formats"))
     _check_tasks(run)
     controls: dict[tuple[str, ...], list[str] | None] = {("controls",): study.controls}
     controls |= {("comparisons", name, "controls"): declared.controls for name, declared in study.comparisons.items()}
@@ -36,10 +44,6 @@ def check_study(run: Run) -> None:
         for name in names or ():
             if name not in CONTROLS:
                 raise run.file.error(keys, f"there is no control {name!r}", suggest(name, [*CONTROLS], "controls"))
-    try:
-        study.rolesets.for_tagger()
-    except InputError as error:
-        raise run.file.error(["rolesets"], error.problem, error.remedy) from error
 
 
 def possible_tasks(run: Run, corpus: str) -> list[str]:

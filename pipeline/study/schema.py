@@ -5,8 +5,8 @@ from pydantic import Field, field_validator
 from pipeline.study.annotations import SemLink
 from pipeline.study.corpus import Corpus
 from pipeline.study.paths import File
-from pipeline.study.rolesets import RoleSets
 from probing.settings import Settings
+from probing.tagger.settings import TaggerSettings
 from semlink.io.settings import Name, Names
 
 FORMAT_VERSION = 1
@@ -20,7 +20,7 @@ class Study(Settings):
     encoders: Names = Field(["google-bert/bert-base-multilingual-cased"], min_length=1)
     tasks: Names | None = None
     semlink: SemLink = Field(default_factory=SemLink)
-    rolesets: RoleSets = Field(default_factory=RoleSets)
+    rolesets: TaggerSettings = Field(default_factory=TaggerSettings)
     corpora: dict[Name, Corpus] = Field(min_length=1)
 
     @field_validator("corpora")

@@ -13,7 +13,7 @@ import pipeline
 from semlink.corpus.tables import load_corpus
 from semlink.io.errors import InputError
 from semlink.parquet import FORMAT_VERSION, read_provenance, read_table
-from tasks.external import read_dataset
+from tasks.external.read import read_datasets
 from tests.probing.tiny_models import save_tiny_model
 
 STORED = Path(__file__).with_name("format-1")
@@ -60,12 +60,14 @@ def test_the_tables_open_whole():
     _, adored, stacked = (sentence.predicates[0] for sentence in load_corpus(OUTPUTS / "corpora/en"))
     assert [(own.vn, own.fn) for own in adored.arguments] == [("Experiencer", "Experiencer"), ("Stimulus", "Content")]
     assert stacked.vn_class == "9.10"
-    _, rows = read_dataset(OUTPUTS / "datasets/en/role.vn.parquet")
-    assert rows.label.to_pylist() == ["Agent", "Theme", "Experiencer", "Stimulus", "Agent", "Theme"]
+    rows = read_datasets({"kept": OUTPUTS / "datasets/en/role.vn.parquet"})["kept"].rows
+    assert rows["label"].to_pylist() == ["Agent", "Theme", "Experiencer", "Stimulus", "Agent", "Theme"]
 
 
 def test_a_table_of_a_newer_format_is_refused(tmp_path):
     table = read_table(OUTPUTS / "datasets/en/role.vn.parquet")
-    pq.write_table(table.replace_schema_metadata({"roleprobe.format": str(FORMAT_VERSION + 1)}), tmp_path / "new")
+    pq.write_table(
+        table.replace_schema_metadata({"roleprobe.format": str(FORMAT_VERSION + 1)}), tmp_path / "new.parquet"
+    )
     with pytest.raises(InputError, match="Upgrade roleprobe"):
-        read_dataset(tmp_path / "new")
+        read_datasets({"new": tmp_path / "new.parquet"})
