@@ -202,6 +202,8 @@ def _tidied(table: pa.Table, place: Place) -> pa.Table:
             name = title
         if name in columns:
             raise InputError(f"it has several columns named {name!r}", "Name the columns once each.", place.name)
+        if pa.types.is_dictionary(column.type):  # Arrow cannot look up the string views of Polars
+            column = column.cast(pa.dictionary(column.type.index_type, _plain(column.type)))
         column = column.cast(_plain(column.type))
         columns[name] = _without_blanks(column) if pa.types.is_string(column.type) else column
     if not columns.keys() & {"text", "words"}:

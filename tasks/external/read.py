@@ -34,11 +34,12 @@ def read_datasets(sources: Mapping[str, Any], known: Sequence[Passage] = ()) -> 
 
 
 def read_unlabelled(source: Any) -> pa.Table:
-    """A dataset with a row for each of the source's, to predict on. Its labels are blank, and its split is test."""
+    """A dataset with a row for each of the source's, to predict on. Its split is test, and a label may be ""."""
     cells = read_cells(source, "to predict on")
     examples = GivenExamples(cells.without("split", "sentence_id"))
     [passages] = fill_ids([[passage._replace(split="test") for passage in _passages([examples])[0]]], ())
-    draft = _draft(examples, passages, pa.repeat("", len(examples.cells)), "label")
+    labels = pa.array(examples.cells.texts("label"), pa.string()).fill_null("")
+    draft = _draft(examples, passages, labels, "label")
     return draft.pool.table(draft.rows)
 
 
