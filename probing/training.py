@@ -8,6 +8,7 @@ from probing.controls import MAIN
 from probing.controls.experiment import Experiment
 from probing.models.source import Source
 from probing.probes.cache import fit_all
+from probing.probes.cost import Shape
 from probing.probes.probe import Examples, Fit, Probe
 from probing.settings import Training
 
@@ -35,6 +36,22 @@ def fit_experiments(
     pairs = [(probe, store(experiment.view)) for experiment, probe in probes.items()]
     fits, trained = fit_all(pairs, training, folder, VERSION, device, label, again)
     return {experiment: fits[probe] for experiment, probe in probes.items()}, trained
+
+
+def shapes(experiments: Sequence[Experiment]) -> list[Shape]:
+    """What the cost of training depends on."""
+    return [
+        Shape(
+            len(experiment.selection.rows),
+            experiment.selection.pool_sizes,
+            max(1, len(experiment.dataset.sides)),
+            len(experiment.layers),
+            experiment.labels.classes or 1,
+            experiment.seed,
+        )
+        for experiment in experiments
+        if experiment.predictions is None
+    ]
 
 
 def _probe(experiment: Experiment, examples: Examples) -> Probe:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from pipeline.build.cost import Cost
 from pipeline.build.job import CorpusJob, Job
 from pipeline.jobs.encode import Encode
 
@@ -17,6 +18,16 @@ class TrainProbes(CorpusJob):
 
     def settings(self) -> dict[str, Any]:
         return self.run.study.model_dump(include={"seeds", "probe", "controls", "control_tasks", "comparisons"})
+
+    def estimate(self, timed: bool) -> Cost:
+        from probing.controls.plan import Plan
+        from probing.probes.cost import training_bytes, training_seconds
+        from probing.training import shapes
+
+        run, model = self.run, self._encode.expected_facts()
+        sizes = shapes(Plan.read(run.folder, self.corpus, run.study, model).experiments)
+        work = (sizes, model.hidden_size, run.study.probe)
+        return Cost(memory=training_bytes(*work), seconds=training_seconds(*work, run.device, timed))
 
     def build(self, out: Path) -> str:
         from probing.controls.plan import Plan
