@@ -22,7 +22,9 @@ class _Uncached(Register):
 
 
 class FreshTask(luigi.Task, metaclass=_Uncached):
-    pass
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        set_up_logging()  # a spawned worker has none yet
 
 
 class RoleprobeJob(FreshTask):
@@ -57,7 +59,6 @@ class RoleprobeJob(FreshTask):
         return self.job.is_current()
 
     def run(self) -> None:
-        set_up_logging()  # a spawned worker has none yet
         with share_cores(self.workers):
             self.job.execute()
 

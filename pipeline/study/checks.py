@@ -8,7 +8,7 @@ from pipeline.build.job import Job
 from pipeline.build.run import Run
 from pipeline.study.downloads import pin_for, published
 from probing.controls import CONTROLS
-from probing.models.model_files import model_files
+from probing.models.model_files import lacking
 from semlink.io.errors import InputError
 from semlink.io.registry import Registry
 from semlink.readers import READERS
@@ -88,8 +88,8 @@ def check_inputs(run: Run, jobs: list[Job]) -> None:
             remedy = f"Delete it to download {pin.url} again. If it is your own, name it in a study file."
             raise InputError("this is not the published file", remedy, path)
     for encoder in run.study.encoders if any(job.stage == "Encode" for job in jobs) else ():
-        if (folder := run.encoder_folder(encoder)) and not model_files(folder):
-            problem = f"{folder} is no folder with a model's config.json, weights and tokenizer"
+        if (folder := run.encoder_folder(encoder)) and (absent := lacking(folder)):
+            problem = f"{folder} is no folder with a model: it lacks {absent}"
             raise run.file.error(["encoders"], problem, "Save both the model and its tokenizer with `save_pretrained`.")
     if run.device not in DEVICES:
         raise InputError(f"{run.device!r} is not a device", suggest(run.device, DEVICES, "devices"))

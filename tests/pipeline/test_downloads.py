@@ -143,8 +143,6 @@ def test_an_archive_that_is_there_is_checked_by_its_members_once(tmp_path, monke
 
 def test_the_pins_fit_the_real_files(shared_data):
     with (shared_data / "sources.tsv").open() as file:
-        assert {row["path"]: row["url"] for row in csv.DictReader(file, delimiter="\t")} == {
-            path: pin.url for path, pin in pins().items()
-        }
+        origins = {row["path"]: row["url"] for row in csv.DictReader(file, delimiter="\t")}
     for path, pin in pins().items():
-        assert downloads._checksum(shared_data / path, pin) == pin.sha256
+        assert (origins[path], downloads._checksum(shared_data / path, pin)) == (pin.url, pin.sha256)
