@@ -1,4 +1,4 @@
-"""How well map labels agree with SemLink's own, and what the alignment yields beside the paper's rule.
+"""How well map labels agree with SemLink and with MASC, and what the alignment yields beside the paper's rule.
 
 python -m benchmarks.labelling --data DIR
 """
@@ -8,15 +8,22 @@ import csv
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
+from semlink.align.documents import document_of
 from semlink.align.label_corpus import label_corpus
+from semlink.align.place_instances import Placed, place_instances, set_aside_misaligned
+from semlink.io.sheets import read_sheet
 from semlink.lexicon.instances import Annotation
 from semlink.lexicon.lookup import Lexicon
 from semlink.readers import SplitFiles, read_corpus
 from semlink.records import Predicate, Sentence
+from semlink.review.overrides import Overrides
 
 SPLITS = ("train", "dev", "test")
+MASC_NEWS = ("2000", "wsj", "A1")  # how the names of its news documents start
 Pair = tuple[str, int, int]  # sentence, terminal, position
 
 
@@ -44,6 +51,41 @@ def map_agreement(lexicon: Lexicon) -> dict[str, tuple[float, float]]:
         name: (counts[name, "covered"] / counts[name, "all"], counts[name, "right"] / counts[name, "covered"])
         for name in ("VerbNet", "FrameNet")
     }
+
+
+def masc_agreement(lexicon: Lexicon, data: Path) -> dict[str, tuple[int, int, int]]:
+    """Arguments outside news, those that get an element, and those that get the one FrameNet's annotators gave."""
+    arguments = 0
+    right: dict[bool, list[bool]] = defaultdict(list)  # by whether the label is provisional
+    sheet = read_sheet(data / "masc" / "pairs.tsv", ["roleset", "number", "element", "document"])
+    for _, (roleset, number, element, document) in sheet.select("roleset", "number", "element", "document"):
+        if not document.startswith(MASC_NEWS):
+            arguments += 1
+            entry = lexicon.get(roleset)
+            if entry and (ours := entry.elements.get(f"A{number}")):
+                right[entry.provisional].append(element.lower() in ours.lower().split("/"))
+    groups = {"all": right[False] + right[True], "not provisional": right[False]}
+    return {name: (arguments, len(hits), sum(hits)) for name, hits in groups.items()}
+
+
+def shifted_documents(corpus: Sequence[Sentence], lexicon: Lexicon, start: float) -> tuple[int, int]:
+    """Instances placed on another sentence's verb, without and with the check of documents.
+
+    Each document's sentences are numbered one too high, from the share `start` of the document on.
+    """
+    shifted, moved = [], set()
+    for document, group in groupby(corpus, document_of):
+        sentences = list(group)
+        first = int(start * len(sentences))
+        tail = [replace(s, id=f"{document}:{int(s.id.rpartition(':')[2]) + 1}") for s in sentences[first:]]
+        shifted += sentences[:first] + tail
+        moved |= {sentence.id for sentence in tail}
+
+    def wrong(placed: Sequence[Placed]) -> int:
+        return sum(item.placement.position is not None and item.sentence.id in moved for item in placed)
+
+    placed = place_instances(shifted, lexicon.annotations, Overrides())
+    return wrong(placed), wrong(set_aside_misaligned(placed))
 
 
 def read_wsj_sample(data: Path) -> tuple[list[Sentence], set[Pair]]:
@@ -95,6 +137,9 @@ def main() -> None:
     print("Map labels on section 23    coverage  precision")
     for name, (coverage, precision) in map_agreement(lexicon).items():
         print(f"{name:<28}{coverage:>8.2%}{precision:>11.2%}")
+    print("\nFrame elements on MASC     arguments  labelled  right")
+    for name, (arguments, labelled, right) in masc_agreement(lexicon, data).items():
+        print(f"{name:<28}{arguments:>8}{labelled:>10}{right / labelled:>7.1%}")
 
     corpus, truth = read_wsj_sample(data)
     ours = label_corpus(corpus, lexicon, "instances").sentences
@@ -111,6 +156,9 @@ def main() -> None:
     for name, (pairs, arguments) in results.items():
         wrong = sum(pair[:2] in certain for pair in pairs - truth)
         print(f"{name:<28}{len(pairs & truth):>5}{wrong:>7}{arguments:>11}")
+    print("\nWrongly placed, where every document is shifted    unchecked  checked")
+    for name, start in (("from its start", 0.0), ("from its middle", 0.5)):
+        print("{:<50}{:>10}{:>9}".format(name, *shifted_documents(corpus, lexicon, start)))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ MISALIGNED = "document-misaligned"
 
 # In a run of mentions, each one whose verb its sentence lacks counts for a shift and each other one against it.
 _LACKING, _FOUND, _SHIFTED = 3, -2, 12
+_SHIFTED_TO_THE_END = 4  # a shift that is never undone leaves less evidence the later it starts
 
 
 def document_of(sentence: Sentence) -> str:
@@ -35,4 +36,4 @@ def _is_shifted(lacking: list[bool]) -> bool:
         score = max(0, score + (_LACKING if is_lacking else _FOUND))
         if score >= _SHIFTED:
             return True
-    return sum(lacking) > max(1, len(lacking) / 2)  # a document can be too short for such a run
+    return score >= _SHIFTED_TO_THE_END
