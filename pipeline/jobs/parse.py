@@ -6,6 +6,7 @@ from typing import Any
 
 from pipeline.build.job import CorpusJob
 from pipeline.study.paths import find_files
+from semlink.io.memory import many_records
 from semlink.readers import READERS, Reader, SplitFiles, read_corpus
 from semlink.readers.joins import JOINED, join_spans, join_trees, skeletons_in
 
@@ -44,6 +45,7 @@ class ParseCorpus(CorpusJob):
             for number, path in enumerate(paths, 1)
         }
 
+    @many_records()
     def build(self, out: Path) -> str:
         from semlink.corpus.tables import join_table, to_tables
         from semlink.parquet import write_table, write_tables
@@ -62,7 +64,7 @@ class ParseCorpus(CorpusJob):
         summary = [", ".join(f"{len(table):,} {name}" for name, table in tables.items())]
         for source, counts in joins.items():
             if lacking := len(sentences) - sum(n for key, n in counts.items() if key[1:] == ("sentence", JOINED)):
-                summary.append(f"{lacking:,} sentences without {source}, as corpora/{self.corpus}/joins.parquet counts")
+                summary.append(f"no {source} for {lacking:,} of them (see corpora/{self.corpus}/joins.parquet)")
         return "; ".join(summary)
 
     def _parts(self, split: str) -> list[SplitFiles]:

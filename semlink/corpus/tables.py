@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from semlink.io.memory import many_records
 from semlink.parquet import read_table
 from semlink.records import Argument, Elided, Predicate, Sentence, Span, Syntax
 
@@ -71,6 +72,7 @@ def to_tables(sentences: Sequence[Sentence]) -> dict[str, pa.Table]:
     }
 
 
+@many_records()
 def from_tables(tables: Mapping[str, pa.Table]) -> list[Sentence]:
     """A field whose column is absent, as in the tables of an earlier release, keeps its default."""
     tokens = tables["tokens"]

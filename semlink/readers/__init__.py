@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from semlink.io.errors import InputError
+from semlink.io.memory import many_records
 from semlink.io.registry import Registry
 from semlink.readers import conll2005, conll2009, conll2012, conllu, sr3de, up1, up2
 from semlink.readers.checks import check_sentences, check_splits_differ
@@ -33,6 +34,7 @@ def register_reader(name: str, reader: Reader) -> None:
     READERS.register(name, reader)
 
 
+@many_records()
 def read_corpus(format: str, splits: Sequence[SplitFiles]) -> list[Sentence]:
     """The sentences of all splits in the order given, checked for what would give plausible but wrong numbers.
 
