@@ -21,15 +21,26 @@ class Place:
     name: Path | str
     lines: Sequence[int] | None = None  # by row; by default its number
     is_text: bool = False  # whether those are a file's lines, or else rows counted from 0
+    parts: Sequence[tuple[int, "Place"]] = ()  # of a dataset that has a source for each split, with their first rows
 
     def describe(self, row: int) -> str:
+        if self.parts:
+            part, row = self._part_with(row)
+            return f"{part.describe(row)} of {part.name}"
         number = row if self.lines is None else self.lines[row]
         return f"line {number}" if self.is_text else f"row {number} (counted from 0)"
 
     def error(self, row: int, problem: str, remedy: str) -> InputError:
+        if self.parts:
+            part, row = self._part_with(row)
+            return part.error(row, problem, remedy)
         if self.lines is None or not self.is_text:
             return InputError(f"in {self.describe(row)}, {problem}", remedy, self.name)
         return InputError(problem, remedy, self.name, self.lines[row])
+
+    def _part_with(self, row: int) -> tuple["Place", int]:
+        row = row if self.lines is None else self.lines[row]
+        return next((part, row - first) for first, part in reversed(self.parts) if first <= row)
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,11 @@ class BuildDatasets(CorpusJob):
         }
 
     def sources(self) -> dict[str, Path]:
-        return {f"datasets.{task}": path for task, path in self.options.datasets.items()}
+        files = {}
+        for task, given in self.options.datasets.items():
+            by_split = given if isinstance(given, dict) else {"": given}
+            files |= {f"datasets.{task} {split}".strip(): path for split, path in by_split.items()}
+        return files
 
     def build(self, out: Path) -> str:
         from semlink.corpus.ledger import build_ledger

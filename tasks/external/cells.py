@@ -87,7 +87,9 @@ class Cells:
 
 
 def read_cells(source: Any, name: str) -> Cells:
-    """`source` is a path, or anything that converts to an Arrow table, which messages call by `name`."""
+    """`source` is a path, anything that converts to an Arrow table, or one of those for each split."""
+    if is_by_split(source):
+        return _joined({split: read_cells(part, f"{name} ({split})") for split, part in source.items()}, name)
     if not isinstance(source, str | os.PathLike):
         place = Place(f"the table {name}")
         cells = Cells(_from_memory(source, place), place)
@@ -113,12 +115,34 @@ def is_by_split(source: Any) -> bool:
     return isinstance(source, Mapping) and bool(source) and all(name in SPLIT_NAMES for name in source)
 
 
+def _joined(parts: Mapping[str, Cells], name: str) -> Cells:
+    is_typed = all(part.is_typed for part in parts.values())
+    tables, places = [], []
+    for split, part in parts.items():
+        given = part.texts("split")
+        if stray := next(
+            (text for text in given if text and SPLIT_NAMES.get(text.lower()) != SPLIT_NAMES[split]), None
+        ):
+            problem = f"the split is {stray!r}, though all these rows are given as {split}"
+            raise part.place.error(given.index(stray), problem, "Leave out the column `split`.")
+        table = part.without("split").table.append_column("split", pa.repeat(split, len(part)))
+        if not is_typed:  # beside a sheet, every cell is text as it would be in a sheet
+            for number, column in enumerate(table.columns):
+                if not pa.types.is_nested(column.type) and column.type != pa.string():
+                    texts = [None if value is None else str(value) for value in column.to_pylist()]
+                    table = table.set_column(number, table.column_names[number], pa.array(texts, pa.string()))
+        places.append((sum(map(len, tables)), part.place))
+        tables.append(table)
+    place = Place(f"the dataset {name}", parts=places)
+    try:
+        table = pa.concat_tables(tables, promote_options="permissive")
+    except pa.ArrowException as error:
+        raise InputError(f"its splits differ ({error})", "Give a column one type in all of them.", place.name) from None
+    return Cells(table, place, is_typed, any(part.has_decimal_commas for part in parts.values()))
+
+
 def _from_memory(source: Any, place: Place) -> pa.Table:
     try:
-        if is_by_split(source):
-            tables = {split: _from_memory(part, place) for split, part in source.items()}
-            parts = [table.append_column("split", pa.repeat(split, len(table))) for split, table in tables.items()]
-            return pa.concat_tables(parts, promote_options="permissive")
         if isinstance(source, pd.DataFrame):
             is_named = any(source.index.names) and source.columns.intersection(source.index.names).empty
             return pa.Table.from_pandas(source.reset_index(drop=not is_named), preserve_index=False)

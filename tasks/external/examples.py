@@ -13,7 +13,6 @@ import pyarrow.compute as pc
 from semlink.io.errors import InputError
 from semlink.readers.checks import MAX_SENTENCE_WORDS, TOO_LONG
 from semlink.records import SPLITS
-from tasks.draft import Place
 from tasks.external.cells import SPLIT_NAMES, Cells
 from tasks.external.labels import LABEL_COLUMNS
 from tasks.external.marks import HOW_TO_MARK, MARK, Marked, cut_words, read_marks
@@ -49,10 +48,10 @@ class GivenExamples:
         given = zip(self._splits(), cells.texts("sentence_id"), self.texts, cells.texts("text_b"), strict=True)
         seen: list[tuple[str, str | None]] = []
         for row, (split, name, text, text_b) in enumerate(given):
-            plain = self.marked[text].text if self.marked else text
+            plain = self.marked[text].text if text in self.marked else text
             number = numbers.setdefault((split, name) if name else (split, None, plain, text_b), len(passages))
             if number == len(passages):
-                words, spaces = cut_words(plain, cuts[plain])[:2] if self.marked else self._words(row)
+                words, spaces = cut_words(plain, cuts[plain])[:2] if text in self.marked else self._words(row)
                 if len(words) > MAX_SENTENCE_WORDS:
                     raise self.error(row, TOO_LONG, "Split it, or take it out.")
                 passages.append(Passage(split, name or "", words, list(words), spaces, text_b))
@@ -102,17 +101,13 @@ class GivenExamples:
         return texts  # type: ignore[return-value]
 
     def _marks(self) -> dict[str, Marked]:
-        distinct = dict.fromkeys(self.texts)
-        first = next((text for text in distinct if MARK.search(text)), None)
-        if first and self.is_counted:
-            raise self.error(self.texts.index(first), "words are both marked and counted", "Keep one of the two.")
         marked = {}
-        for text in distinct if first or not self.names_sides else ():
+        for text in filter(MARK.search if self.names_sides else None, dict.fromkeys(self.texts)):
             try:
                 marked[text] = read_marks(text)
             except ValueError as error:
                 raise self.error(self.texts.index(text), str(error), HOW_TO_MARK) from None
-        return marked if first else {}
+        return {text: found for text, found in marked.items() if found.sides}
 
     def _splits(self) -> list[str]:
         texts = self.cells.texts("split")
@@ -145,7 +140,9 @@ class GivenExamples:
         return words, spaces or _spaces_in(text, words)
 
     def _place_marks(self, cuts: Mapping[str, set[int]]) -> None:
-        for row, text in enumerate(self.texts if self.marked else ()):
+        for row, text in ((row, text) for row, text in enumerate(self.texts) if text in self.marked):
+            if any(self.positions[name][row] is not None for name in _POSITIONS):
+                raise self.error(row, "words are both marked and counted", "Keep one of the two.")
             plain, sides = self.marked[text]
             position_at = cut_words(plain, cuts[plain]).position_at
             for side, (first, last) in sides.items():
@@ -199,4 +196,4 @@ def _row_for_each_word(cells: Cells) -> Cells:
     columns |= {name: pc.list_flatten(labels), "src": np.arange(len(rows)) - (np.cumsum(lengths) - lengths)[rows]}
     place = cells.place
     lines = np.asarray(range(len(cells)) if place.lines is None else place.lines)[rows].tolist()
-    return replace(cells, table=pa.table(columns), place=Place(place.name, lines, place.is_text))
+    return replace(cells, table=pa.table(columns), place=replace(place, lines=lines))

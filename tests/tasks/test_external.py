@@ -262,3 +262,16 @@ def test_a_tagging_dataset_by_split_with_the_class_names_of_hugging_face():
 def test_classes_that_pandas_made_floats_are_not_taken_for_values():
     with pytest.raises(InputError, match="pandas turns into floats"):
         load(pd.DataFrame({"text": list("abcd"), "label": [0, 1, None, 1]}))
+
+
+def test_marked_stimuli_in_a_sheet_are_the_test_split_of_a_counted_dataset(tmp_path):
+    pd.DataFrame(COLUMNS)[:2].to_parquet(tmp_path / "train.parquet")
+    (tmp_path / "dev.csv").write_text("text,src,label\nWe stayed,1,V")
+    files = {"train": tmp_path / "train.parquet", "dev": tmp_path / "dev.csv", "test": tmp_path / "test.csv"}
+    files["test"].write_text("text,label,condition\nThe old [man]src boats,V,garden path")
+    assert rows(load(files), "split", "src_word", "condition")[1:] == [
+        ("train", "left", None), ("dev", "stayed", None), ("test", "man", "garden path"),
+    ]  # fmt: skip
+    files["test"].write_text("text,label\n[A]src b,V\nC d,N")
+    with pytest.raises(InputError, match=r"test\.csv:3: `src` is missing"):
+        load(files)
