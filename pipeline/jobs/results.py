@@ -11,14 +11,21 @@ from pipeline.build.receipt import Receipt
 from pipeline.build.run import Run
 from pipeline.study.file import BUILT_IN
 from probing.overview import CorpusInfo, Overview
+from probing.settings import Settings
 
 
 def _overview(run: Run) -> Overview:
+    study = run.study
     corpora = tuple(
-        CorpusInfo(name, own.role_source, own.quote, own.language, own.note, own.is_papers)
-        for name, own in run.study.corpora.items()
+        CorpusInfo(name, each.role_source, each.quote, each.language, each.note, each.is_papers, each.has_treebank)
+        for name, each in study.corpora.items()
     )
-    return Overview(run.name, run.study.synthetic, corpora, tuple(run.study.encoders), tuple(run.study.seeds))
+    return Overview(run.name, study.synthetic, corpora, tuple(study.encoders), tuple(study.seeds), settings=study)
+
+
+def _shown_settings(run: Run, *keys: str) -> dict[str, Any]:
+    """The overview, with those of the study's settings that are named."""
+    return asdict(replace(_overview(run), settings=Settings())) | {"settings": run.study.model_dump(include=set(keys))}
 
 
 class _Collect(Job):
@@ -33,7 +40,8 @@ class _Collect(Job):
         parts = defaultdict(list)
         for job in self.needs:
             for name in Receipt.read(job.private).outputs:
-                parts[Path(name).name].append(self.run.folder / name)
+                if name.endswith(".parquet"):
+                    parts[Path(name).name].append(self.run.folder / name)
         for name, paths in parts.items():
             join_files(paths, out / "results" / name)
         if "encoders.parquet" in parts:  # each corpus has described the same encoders
@@ -46,30 +54,37 @@ class CollectProbes(_Collect):
     stage = "TrainProbes"
 
 
+class CollectKnowledge(_Collect):
+    stage = "ProbeVerbs"
+
+
 class CollectRoleSets(_Collect):
     stage = "CompareRoleSets"
+    version = 2
 
 
 class Analyse(Job):
     stage = "TrainProbes"
+    version = 2
 
     def settings(self) -> dict[str, Any]:
-        return {"anchors": self.run.study.anchors.model_dump()}
+        return self.run.study.model_dump(include={"anchors", "comparisons"})
 
     def build(self, out: Path) -> str:
         from probing.stats.analyse import analyse
         from semlink.parquet import write_tables
 
-        tables = analyse(self.run.folder, _overview(self.run), self.run.study.anchors)
+        tables = analyse(self.run.folder, _overview(self.run))
         write_tables(tables, out / "results")
         return "intervals, centres of gravity and anchors"
 
 
 class Plot(Job):
     stage = "Plot"
+    version = 2
 
     def settings(self) -> dict[str, Any]:
-        return asdict(_overview(self.run)) | {"settings": None}
+        return _shown_settings(self.run, "comparisons")
 
     def build(self, out: Path) -> str:
         from probing.report.figures.plot import plot_all
@@ -80,9 +95,10 @@ class Plot(Job):
 
 class Report(Job):
     stage = "Report"
+    version = 2
 
     def settings(self) -> dict[str, Any]:
-        return asdict(_overview(self.run)) | {"settings": None}
+        return _shown_settings(self.run, *Settings.model_fields)
 
     def build(self, out: Path) -> str:
         from probing.report.build import write_report

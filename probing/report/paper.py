@@ -1,12 +1,16 @@
 """The values that Kuznetsov and Gurevych (2020) publish, by language, as they print them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from probing.overview import CorpusInfo
-from probing.stats.names import PROTO_ROLES, ROLE_TASKS, WORD_TASKS
+from probing.stats.names import PROTO_ROLES, WORD_TASKS
+from probing.stats.results import Results
+from tasks.comparisons import BUILT_IN_COMPARISONS
 
 Published = Mapping[str, Mapping[str, str]]
 
+COMPARISON = "roles"
+ROLE_TASKS = BUILT_IN_COMPARISONS[COMPARISON].tasks
 CORPORA = {"en": "CoNLL-2009 with SemLink", "de": "SR3de"}
 
 
@@ -31,22 +35,36 @@ SCORES = {
 }
 
 
-def ours(corpus: CorpusInfo) -> str:
-    return f"ours, {corpus.name}"
+def applies(results: Results, corpus: CorpusInfo | None = None) -> bool:
+    """Whether the study, or that corpus of it, has any of the role tasks that the paper is about."""
+    corpora = [corpus] if corpus else results.overview.corpora
+    return any(task in ROLE_TASKS or task in PROTO_ROLES for each in corpora for task in results.tasks(each.name))
+
+
+def numbered(results: Results, number: str, title: str) -> str:
+    """A title, with its number in the paper where that applies."""
+    return f"{number}. {title}" if applies(results) else title
+
+
+def comparable(results: Results) -> tuple[CorpusInfo, ...]:
+    """The corpora that have the paper's values beside theirs."""
+    return tuple(each for each in results.overview.corpora if each.language in CORPORA and applies(results, each))
 
 
 def heading(corpus: CorpusInfo) -> str:
     return f"paper, {corpus.language}" + ("" if corpus.is_papers else "†")
 
 
-def beside(corpus: CorpusInfo, published: Published, key: str) -> dict[str, str | None]:
-    """The paper's cell for this corpus's language."""
-    return {heading(corpus): published.get(corpus.language or "", {}).get(key)}
+def beside(results: Results, corpus: CorpusInfo, ours: object, published: Published, key: str) -> dict[str, object]:
+    """Our cell, and the paper's for this corpus's language."""
+    if corpus not in comparable(results):
+        return {corpus.name: ours}
+    return {f"ours, {corpus.name}": ours, heading(corpus): published[str(corpus.language)].get(key)}
 
 
-def footnote(corpora: tuple[CorpusInfo, ...]) -> str:
+def footnote(results: Results, corpora: Collection[CorpusInfo]) -> str:
     """The end of a caption: whose values those are, and which come from another corpus."""
-    shown = [corpus for corpus in corpora if corpus.language in CORPORA]
+    shown = [corpus for corpus in comparable(results) if corpus in corpora]
     others = dict.fromkeys(CORPORA[str(corpus.language)] for corpus in shown if not corpus.is_papers)
     source = " The paper is Kuznetsov and Gurevych (2020)." if shown else ""
     return source + (f" †From another corpus ({'; '.join(others)}), so not directly comparable." if others else "")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from io import BytesIO
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -24,7 +25,7 @@ class Skipped:
     reason: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plot:
     name: str  # the stem of its three files; see `probing.stats.names.slug`
     title: str
@@ -35,9 +36,20 @@ class Plot:
     def figure(self) -> "Figure":
         """Drawn in the report's style, whatever the caller's matplotlib settings say."""
         from probing.report.figures.style import styled
+        from probing.report.fonts import add_fallbacks
 
         with styled():
-            return self.draw(self.data)
+            return add_fallbacks(self.draw(self.data))
+
+    def png(self) -> bytes:
+        from probing.report.figures.style import styled
+
+        with styled(), BytesIO() as file:
+            self.figure().savefig(file, format="png")
+            return file.getvalue()
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return self.png(), {"width": 460}
 
 
 @dataclass(frozen=True)
@@ -65,6 +77,14 @@ class Answer:
     details: list[str] = field(default_factory=list)  # folded
     caveats: list[str] = field(default_factory=list)
     plot: str | None = None  # the name of the one figure to show beside it
+
+
+@dataclass(frozen=True)
+class Question:
+    title: str
+    answers: list[Answer]
+    tables: list[Table] = field(default_factory=list)
+    folded: list[Answer] = field(default_factory=list)  # those that the tables sum up
 
 
 def table_of(

@@ -1,6 +1,7 @@
 """How numbers and lists are written in tables and sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -23,3 +24,29 @@ def spread(mean: float, deviation: float, digits: int = 2) -> str:
 
 def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def percent(share: float) -> str:
+    """Only all is 100%."""
+    return "99.9%" if 0.999 < share < 1 else f"{share:.1%}"
+
+
+def difference(row: Any, digits: int = 3) -> str:
+    """Of a row that has `difference`, `low` and `high`."""
+    return estimate(row.difference, row.low, row.high, digits, signed=True)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def gathered(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """For each distinct first item, its second ones as a list in words."""
+    groups: dict[str, list[str]] = {}
+    for key, item in pairs:
+        groups.setdefault(key, []).append(item)
+    return {key: listed(items) for key, items in groups.items()}

@@ -8,7 +8,8 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+
+from probing.stats.metrics import weighted_scores
 
 DRAWS = 1000
 CONFIDENCE = 0.95
@@ -24,39 +25,29 @@ def sentence_counts(sentences: int) -> np.ndarray:
     return counts
 
 
-def resample_scores(predictions: pd.DataFrame) -> dict[str, np.ndarray]:
-    """Each metric of one probe on one split, averaged over its seeds: on the sample, then on every resample."""
-    distinct, sentence = np.unique(predictions.sentence_id.cat.codes, return_inverse=True)
-    counts = sentence_counts(len(distinct))
-    size = np.bincount(sentence) @ counts
-
-    def mean(values: np.ndarray) -> np.ndarray:
-        return np.bincount(sentence, values) @ counts / size
-
+def gold_and_predicted(predictions: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, bool]:
+    """As the metrics take them. The last says whether the task is a regression."""
     if predictions.value.notna().all():
-        gold, guess = predictions.value.to_numpy(float), predictions.predicted_value.to_numpy(float)
-        error = mean((gold - guess) ** 2)
-        variance = mean((gold - gold.mean()) ** 2) - mean(gold - gold.mean()) ** 2
-        return {"mse": error, "r2": 1 - error / np.where(variance > 1e-12, variance, np.nan)}
-
-    gold, guess, seed = (
-        predictions.label.cat.codes.to_numpy(),
-        predictions.prediction.cat.codes.to_numpy(),
-        predictions.seed.to_numpy(),
-    )
-    f1 = [_macro_f1(gold[rows], guess[rows], sentence[rows], counts) for rows in np.unique(seed)[:, None] == seed]
-    return {"accuracy": mean(gold == guess), "macro_f1": _recentred(np.mean(f1, axis=0))}
+        return predictions.value.to_numpy(float), predictions.predicted_value.to_numpy(float), True
+    return predictions.label.cat.codes.to_numpy(), predictions.prediction.cat.codes.to_numpy(), False
 
 
-def _macro_f1(gold: np.ndarray, guess: np.ndarray, sentence: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    labels, codes = np.unique([gold, guess], return_inverse=True)
+def sentence_numbers(predictions: pd.DataFrame) -> np.ndarray:
+    """Each row's sentence, counted from 0 in the order of their ids."""
+    return np.unique(predictions.sentence_id.cat.codes, return_inverse=True)[1]
 
-    def per_label(label: np.ndarray, weight: np.ndarray) -> np.ndarray:
-        return csr_array((weight.astype(float), (label, sentence)), shape=(len(labels), len(counts))) @ counts
 
-    correct = per_label(codes[0], gold == guess)
-    total = per_label(codes[0], np.ones(len(gold))) + per_label(codes[1], np.ones(len(gold)))
-    return (2 * correct / np.maximum(total, 1)).sum(axis=0) / (total > 0).sum(axis=0)
+def resample_scores(predictions: pd.DataFrame, sentence: np.ndarray) -> dict[str, np.ndarray]:
+    """Each metric of one probe on one split, averaged over its seeds: on the sample, then on every resample."""
+    counts = sentence_counts(int(sentence.max()) + 1)
+    gold, predicted, is_regression = gold_and_predicted(predictions)
+    seed = predictions.seed.to_numpy()
+    by_seed = [
+        weighted_scores(gold[rows], predicted[rows], is_regression, sentence[rows], counts)
+        for rows in np.unique(seed)[:, None] == seed
+    ]
+    scores = {metric: np.mean([scores[metric] for scores in by_seed], axis=0) for metric in by_seed[0]}
+    return scores if is_regression else scores | {"macro_f1": _recentred(scores["macro_f1"])}
 
 
 def _recentred(scores: np.ndarray) -> np.ndarray:

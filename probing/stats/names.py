@@ -1,21 +1,19 @@
-"""How formalisms, tasks and encoders are named and ordered wherever people read them."""
+"""How tasks and encoders are named and ordered wherever people read them."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from tasks.registry import AGENT_PROPERTIES, SPR_TASKS
+from tasks.comparisons import BUILT_IN_COMPARISONS
+from tasks.registry import AGENT_PROPERTIES, NLI, SPR_TASKS
 
-FORMALISM_NAMES = {"pb": "PropBank", "vn": "VerbNet", "fn": "FrameNet"}
-ROLE_TASKS = {f"role.{formalism}": formalism for formalism in FORMALISM_NAMES}
-ROLE_NAMES = {task: FORMALISM_NAMES[formalism] for task, formalism in ROLE_TASKS.items()}
-ROLE_PAIRS = (("role.vn", "role.pb"), ("role.fn", "role.pb"), ("role.fn", "role.vn"))  # a task and its baseline
 WORD_TASKS = ("token.ix", "ttype", "lex.unit", "pos", "deprel")
 SIDES = ("src", "tgt")
 
 # As Kuznetsov and Gurevych (2020) divide them: A is Proto-Agent and P is Proto-Patient.
 PROTO_ROLES = {task: "A" if name in AGENT_PROPERTIES else "P" for task, name in SPR_TASKS.items()}
-_TASK_RANK = {task: rank for rank, task in enumerate((*WORD_TASKS, *ROLE_TASKS, *PROTO_ROLES, "nli"))}
+_COMPARED = [task for comparison in BUILT_IN_COMPARISONS.values() for task in comparison.tasks]
+_TASK_RANK = {task: rank for rank, task in enumerate((*WORD_TASKS, *_COMPARED, *PROTO_ROLES, NLI))}
 
 
 def in_order(tasks: Iterable[str]) -> list[str]:

@@ -1,65 +1,35 @@
-"""Does each control reproduce the shift of the predicate's mix?"""
+"""Does each control reproduce the shift?"""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
-from probing.stats.results import typed, where
+from probing.controls import MAIN, variants
+from probing.stats.results import Case, typed, where
+from probing.stats.shifts import EFFECTS, best_founded, in_question
 
-EFFECTS = ("lower", "higher")
 FULL_SHARE, PART_SHARE = 0.5, 0.25  # of the main probe's shift
 
 
-@dataclass(frozen=True)
-class Control:
-    name: str
-    question: str
-    explanation: str | None = None  # what follows if it reproduces the shift; None where that only confirms the shift
-
-
-CONTROLS = {
-    "verb-groups": Control(
-        "random verb groups", "Is the verb's identity enough?", "needing to know the verb is enough to move the mix"
-    ),
-    "lemma-groups": Control(
-        "random lemma groups", "Is the number of labels enough?", "having more labels is enough to move the mix"
-    ),
-    "control-task": Control("control task", "Does it arise with random labels?", "the labels need no meaning"),
-    "random-encoder": Control("random weights", "Does it arise untrained?", "the shift needs no pre-training"),
-    "standardised": Control("standardised layers", "Does it survive equal layer norms?"),
-    "no-provisional": Control("no provisional labels", "Does it survive without guessed labels?"),
-}
-VARIANT_NAMES = {
-    "main": "the probe",
-    **{variant: control.name for variant, control in CONTROLS.items()},
-    "word-identity": "word identity",
-    "predicate-lemma": "predicate's lemma",
-    "majority": "majority label",
-}
-
-
-def predicate_shifts(shifts: pd.DataFrame) -> pd.DataFrame:
-    """The paper's claim: the predicate's mix against PropBank's, after equally long training."""
-    return where(shifts, side="src", checkpoint="last", baseline="role.pb")
-
-
-def verdict_table(shifts: pd.DataFrame) -> pd.DataFrame:
+def verdict_table(cases: Iterable[Case], shifts: pd.DataFrame) -> pd.DataFrame:
     """`share` is the control's shift as a fraction of the main probe's, where that is an effect."""
+    judged = [variant for variant, (_, control) in variants().items() if control.has_verdict and variant != MAIN]
     rows = []
-    for place, variants in predicate_shifts(shifts).groupby(["encoder", "corpus", "task"]):
-        by_variant = {row.variant: row for row in variants.itertuples()}
-        main = by_variant.get("main")
-        for variant in CONTROLS:
-            if main and (control := by_variant.get(variant)):
-                if main.finding in EFFECTS:
-                    share, *ends = (
-                        value / main.difference for value in (control.difference, control.low, control.high)
-                    )
-                    rows.append((*place, variant, verdict(share, *sorted(ends)), control.difference, share))
-                else:
-                    said = "untested" if main.finding == "untested" else "no effect to explain"
-                    rows.append((*place, variant, said, control.difference, None))
-    return typed(rows, ["encoder", "corpus", "task", "variant", "verdict"], difference=float, share=float)
+    for case in cases:
+        found = in_question(case, shifts)
+        for main in case.by_task(best_founded(found)):
+            by_variant = {row.variant: row for row in where(found, task=main.task).itertuples()}
+            for control in (by_variant[variant] for variant in judged if variant in by_variant):
+                said, share = "no effect to explain", None
+                if np.isnan(control.low):
+                    said = "untested"
+                elif main.finding in EFFECTS:
+                    share, *ends = np.array([control.difference, control.low, control.high]) / main.difference
+                    said = verdict(share, *sorted(ends))
+                rows.append((*case.key.values(), main.task, control.variant, said, control.difference, share))
+    texts = ["encoder", "corpus", "comparison", "task", "variant", "verdict"]
+    return typed(rows, texts, difference=float, share=float)
 
 
 def verdict(share: float, low: float, high: float) -> str:

@@ -9,8 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
+from probing.report import paper
 from probing.report.figures.style import INK, SHADES, column_figure, label_rows, shorten
-from probing.report.parts import Plot, Skipped
+from probing.report.parts import Plot
 from probing.stats.names import mix_names, slug
 from probing.stats.results import Results
 
@@ -22,13 +23,11 @@ _CAPTION = (
 )
 
 
-def plots(results: Results) -> Iterator[Plot | Skipped]:
+def plots(results: Results) -> Iterator[Plot]:
     for encoder, corpus in results.pairs():
-        title = f"Figure 3. Anchor map: {results.describe(encoder, corpus.name)}"
+        title = paper.numbered(results, "Figure 3", f"Anchor map: {results.describe(encoder, corpus.name)}")
         anchors = results.table("anchors", encoder=encoder, corpus=corpus.name, checkpoint="last")
-        if anchors.empty:
-            yield Skipped(title, "it needs a trained target task and a trained anchor task")
-        else:
+        if len(anchors):
             data = anchors.groupby(list(anchors.columns.drop(["seed", "kl"])), as_index=False).kl.mean()
             yield Plot(
                 slug("figure3-anchors", results.encoder_names[encoder], corpus.name), title, _CAPTION, data, draw

@@ -8,8 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from probing.report.figures.style import FAINT, GREY, Look, label_rows, looks_of, shorten
-from probing.stats.names import ROLE_NAMES
+from probing.report.figures.style import FAINT, GREY, Look, column_figure, label_rows, shorten
 
 
 def forest(
@@ -18,7 +17,7 @@ def forest(
     by: str,
     names: Mapping[str, str],
     value: str,
-    looks: Mapping[str, Look] = looks_of(ROLE_NAMES),
+    looks: Mapping[str, Look],
     series: str = "task",
 ) -> None:
     """A row for each key of `names`, found in the column `by`, and a marker for each key of `looks`, found in `series`.
@@ -35,7 +34,7 @@ def forest(
         axes.plot(points[value], heights, linestyle="", **looks[key].points)
     for row in range(1, len(names)):
         axes.axhline(row - 0.5, color=FAINT, linewidth=0.5)
-    label_rows(axes, [textwrap.fill(shorten(name, 36), 22) for name in names.values()])
+    label_rows(axes, [textwrap.fill(shorten(name, 44), 24) for name in names.values()])
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.spines["left"].set_visible(False)
 
@@ -46,4 +45,25 @@ def mark_no_shift(axes: Axes, margin: float) -> None:
 
 
 def legend_above(figure: Figure, axes: Axes) -> None:
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside upper right", ncols=3)
+    """It makes the figure taller by the rows that it needs."""
+    handles, labels = axes.get_legend_handles_labels()
+    columns = max(1, min(3, 54 // (max(map(len, labels), default=0) + 7)))
+    figure.set_figheight(figure.get_figheight() + 0.13 * ((len(labels) - 1) // columns))
+    figure.legend(handles, labels, loc="outside upper right", ncols=columns)
+
+
+def forest_figure(
+    data: pd.DataFrame, by: str, names: Mapping[str, str], value: str, looks: Mapping[str, Look], label: str
+) -> Figure:
+    """A `forest` of tasks that fills a figure, without the rows that have no data."""
+    names = {key: name for key, name in names.items() if key in set(data[by])}
+    figure, grid = column_figure(0.6 + max(0.25, 0.07 * data.task.nunique()) * len(names))
+    forest(grid[0, 0], data, by, names, value, looks)
+    label_axis(figure, label)
+    legend_above(figure, grid[0, 0])
+    return figure
+
+
+def label_axis(figure: Figure, label: str) -> None:
+    """Below the only axes, which long names of rows may have left narrow."""
+    figure.axes[0].set_xlabel(textwrap.fill(shorten(label, 80), 36))

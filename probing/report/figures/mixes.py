@@ -1,6 +1,7 @@
 """Figures 2 and 4: the weight that each probe gives to each layer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,9 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from probing.report.figures.style import COLOURS, GREY, INK, column_figure, label_rows, layer_axis, shorten
-from probing.report.parts import Plot, Skipped
-from probing.stats.names import PROTO_ROLES, ROLE_TASKS, SIDES, mix_names, property_name, slug
+from probing.report import paper
+from probing.report.figures.style import GREY, INK, column_figure, label_rows, layer_axis, shorten, task_looks
+from probing.report.parts import Plot
+from probing.stats.names import PROTO_ROLES, SIDES, mix_names, property_name, slug
 from probing.stats.results import Results
 
 _READING = (
@@ -18,27 +20,27 @@ _READING = (
     "gained weight, and layers below it lost some. The diamond is the centre of gravity."
 )
 _FLOOR = 1 / 8  # of the uniform weight; on a log scale, an abandoned layer would flatten every other bar
-_SIDES = "src is the predicate or head, and tgt the argument or dependent."
 _PLAIN = "#aab2bd"
 _PROTO_ROLE_STYLES = {"A": ("Proto-Agent (A)", "#6d5a96"), "P": ("Proto-Patient (P)", "#cfb3de")}
 
 
-def task_plots(results: Results) -> Iterator[Plot | Skipped]:
+def task_plots(results: Results) -> Iterator[Plot]:
     for encoder, corpus in results.pairs():
-        title = f"Figure 2. Layer mixes: {results.describe(encoder, corpus.name)}"
+        title = paper.numbered(results, "Figure 2", f"Layer mixes: {results.describe(encoder, corpus.name)}")
         data = _mean_mixes(results, encoder, corpus.name, proto_roles=False)
         name = slug("figure2-mixes", results.encoder_names[encoder], corpus.name)
-        caption = f"The weight that each probe gives to each layer. {_READING} {_SIDES}"
-        yield Plot(name, title, caption, data, draw_tasks) if len(data) else Skipped(title, "no such probe was trained")
+        caption = f"The weight that each probe gives to each layer. {_READING}"
+        compared = reversed(results.comparisons[corpus.name].values())
+        colours = {task: look.colour for each in compared for task, look in task_looks(each).items()}
+        if len(data):
+            yield Plot(name, title, caption, data, partial(draw_tasks, colours=colours))
 
 
-def proto_role_plots(results: Results) -> Iterator[Plot | Skipped]:
+def proto_role_plots(results: Results) -> Iterator[Plot]:
     for encoder, corpus in results.pairs():
         title = f"Figure 4. Proto-role mixes: {results.describe(encoder, corpus.name)}"
         data = _mean_mixes(results, encoder, corpus.name, proto_roles=True)
-        if data.empty:
-            yield Skipped(title, "no proto-role task was trained on this corpus")
-        else:
+        if len(data):
             name = slug("figure4-proto-roles", results.encoder_names[encoder], corpus.name)
             caption = f"The weight that each proto-role probe gives to each layer. {_READING}"
             yield Plot(name, title, caption, data.assign(proto_role=data.task.map(PROTO_ROLES)), draw_proto_roles)
@@ -52,12 +54,12 @@ def _mean_mixes(results: Results, encoder: str, corpus: str, proto_roles: bool) 
     return means.merge(results.table("centres", **chosen)[["task", "side", "centre"]])
 
 
-def draw_tasks(data: pd.DataFrame) -> Figure:
+def draw_tasks(data: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
     names = mix_names(data.task, data.side)
     figure, grid = column_figure(0.6 + 0.27 * len(names))
     axes, mixes = grid[0, 0], dict(iter(_with_heights(data, figure).groupby(["task", "side"])))
     for row, (task, side) in enumerate(names):
-        _strip(axes, row, mixes[task, side], COLOURS.get(ROLE_TASKS.get(task, ""), _PLAIN))
+        _strip(axes, row, mixes[task, side], colours.get(task, _PLAIN))
     label_rows(axes, [shorten(name, 22) for name in names.values()])
     _frame(axes, data.layer.max(), ticks=12)
     centres = axes.secondary_yaxis("right")

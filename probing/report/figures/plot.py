@@ -3,11 +3,21 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-import matplotlib.style
-
 from probing.overview import Overview
-from probing.report.figures import anchors, comparisons, controls, layers, mixes, rolesets, similarity
-from probing.report.figures.style import RC
+from probing.report import rolesets
+from probing.report.figures import (
+    anchors,
+    controls,
+    corpora,
+    encoders,
+    knowledge,
+    layers,
+    mixes,
+    shifts,
+    similarity,
+    slices,
+)
+from probing.report.figures.style import styled
 from probing.report.parts import Plot, Skipped, named_apart
 from probing.stats.results import Results
 from semlink.io.atomic import atomic_path
@@ -19,11 +29,15 @@ FIGURES: dict[str, Callable[[Results], Iterable[Plot | Skipped]]] = {
     "mixes": mixes.task_plots,
     "anchors": anchors.plots,
     "proto_roles": mixes.proto_role_plots,
-    "shifts": controls.shift_plots,
-    "controls": controls.accuracy_plots,
+    "shifts": shifts.plots,
+    "shift_curves": shifts.curve_plots,
+    "knowledge": knowledge.plots,
+    "slices": slices.plots,
+    "controls": controls.plots,
     "layers": layers.plots,
-    "corpora": comparisons.corpus_plots,
-    "encoders": comparisons.encoder_plots,
+    "corpora": corpora.plots,
+    "encoders": encoders.plots,
+    "checkpoints": encoders.checkpoint_plots,
     "rolesets": rolesets.plots,
 }
 
@@ -49,8 +63,8 @@ def figure_path(folder: Path, plot: Plot, extension: str) -> Path:
 def _write(plot: Plot, folder: Path) -> None:
     png, pdf, data = (figure_path(folder, plot, extension) for extension in ("png", "pdf", "parquet"))
     write_table(plot.data, data)
-    with matplotlib.style.context(["default", RC]):  # whatever the user's matplotlibrc says
-        figure = plot.draw(plot.data)
+    with styled():
+        figure = plot.figure()
         with atomic_path(png) as partial:
             figure.savefig(partial, format="png")
         figure.set_layout_engine("none")  # it is laid out now, and that is half the time of saving

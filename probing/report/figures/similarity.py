@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.font_manager import findfont, get_font
 from matplotlib.ticker import MaxNLocator
 
+from probing.report import paper
 from probing.report.figures.style import SHADES, column_figure, shorten
-from probing.report.parts import Plot, Skipped
+from probing.report.fonts import legible
+from probing.report.parts import Plot
 from probing.stats.names import slug
 from probing.stats.results import Results
 
@@ -21,12 +22,11 @@ _CAPTION = (
 )
 
 
-def plots(results: Results) -> Iterator[Plot | Skipped]:
-    for encoder, corpus in results.pairs():
-        title = f"Figure 1. Word similarity: {results.describe(encoder, corpus.name)}"
+def plots(results: Results) -> Iterator[Plot]:
+    for encoder, corpus in results.pairs() if results.has("similarities") else ():
+        title = paper.numbered(results, "Figure 1", f"Word similarity: {results.describe(encoder, corpus.name)}")
         data = results.table("similarities", encoder=encoder, corpus=corpus.name)
         if data.empty or data.i.nunique() < 2:
-            yield Skipped(title, "no sentence of two or more words was encoded for it")
             continue
         if not corpus.quote:
             data = data.drop(columns=["word_i", "word_j"])
@@ -66,11 +66,10 @@ def draw(data: pd.DataFrame) -> Figure:
 
 
 def _words(data: pd.DataFrame) -> list[str]:
-    """Tick labels. A word that the font cannot draw gets its number."""
+    """Tick labels. A word that no font can draw gets its number."""
     if "word_i" not in data or data.i.nunique() > _MOST_NAMED_WORDS:
         return []
-    glyphs = get_font(findfont("DejaVu Sans")).get_charmap()
     return [
-        shorten(word, 12) if all(ord(letter) in glyphs for letter in word) else f"word {number}"
+        shorten(word, 12) if legible(word) == word else f"word {number}"
         for number, word in enumerate(data.groupby("i").word_i.first(), 1)
     ]

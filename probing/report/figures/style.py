@@ -1,6 +1,6 @@
 """One look for every figure."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
@@ -12,23 +12,21 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from probing.report.parts import Plot, Skipped  # noqa: F401
+from probing.report.fonts import FAMILY, legible
+from probing.stats.results import Results
 from tasks.comparisons import Comparison
 
 COLUMN_WIDTH = 3.03  # inches: one column of an ACL paper
 INK, GREY, FAINT = "#1c2128", "#6b7480", "#e2e5e9"
 
 # Dark, middle and light, each with its own marker and dashes, so that they differ in greyscale too.
-COLOURS = {"pb": "#173f73", "vn": "#d1600a", "fn": "#58bd9c"}
-MARKERS = {"pb": "o", "vn": "s", "fn": "^"}
-DASHES = {"pb": "-", "vn": "--", "fn": ":"}
 PALETTE = ("#173f73", "#d1600a", "#58bd9c", "#8a3f8f", "#e6c229", "#6b7480", "#b3264a")
 _MARKERS = "os^DvP<X"
 _DASHES = ("-", "--", ":", "-.")
-SHADES = LinearSegmentedColormap.from_list("shades", ["#f8f7fb", "#aca1cb", "#3d2f63"])  # no formalism's colour
+SHADES = LinearSegmentedColormap.from_list("shades", ["#f8f7fb", "#aca1cb", "#3d2f63"])  # no series' colour
 
 RC: dict[Any, Any] = {
-    "font.family": "DejaVu Sans",  # ships with matplotlib, so figures are the same everywhere
+    "font.family": FAMILY,
     "font.size": 6.5,
     "text.parse_math": False,  # a corpus word such as $x^$ is text
     "text.color": INK,
@@ -85,6 +83,12 @@ def task_looks(comparison: Comparison) -> dict[str, Look]:
     return looks_of({task: comparison.name_of(task) for task in comparison.tasks}, comparison.colours)
 
 
+def group_looks(results: Results, corpus: str, group: str, tasks: Iterable[str]) -> dict[str, Look]:
+    """For one of `Results.task_groups`."""
+    comparison = results.comparisons[corpus].get(group)
+    return task_looks(comparison) if comparison else looks_of({task: task for task in tasks})
+
+
 def styled() -> AbstractContextManager[None]:
     return matplotlib.style.context(["default", RC])
 
@@ -93,11 +97,6 @@ def column_figure(height: float, rows: int = 1, columns: int = 1, **options: Any
     """A figure one column wide and `height` inches high, with a two-dimensional array of axes."""
     figure = Figure(figsize=(COLUMN_WIDTH, height), layout="constrained")
     return figure, figure.subplots(rows, columns, squeeze=False, **options)
-
-
-def formalism_style(formalism: str) -> dict[str, Any]:
-    """Keywords for `plot` or `errorbar`."""
-    return {"color": COLOURS[formalism], "marker": MARKERS[formalism], "markeredgecolor": INK, "markeredgewidth": 0.3}
 
 
 def label_rows(axes: Axes, labels: list[str]) -> None:
@@ -114,6 +113,7 @@ def layer_axis(axes: Axes, first: int, last: int, ticks: int = 6) -> None:
 
 
 def shorten(text: str, width: int) -> str:
-    """Cut from the middle, since names often differ only at their ends."""
+    """Cut from the middle, since names often differ only at their ends. Every text from outside passes here."""
+    text = legible(text)
     half = (width - 1) // 2
     return text if len(text) <= width else f"{text[: width - 1 - half]}…{text[-half:]}"

@@ -1,68 +1,91 @@
-"""Confusions between roles and between formalisms."""
+"""Confusions between labels, and how the labellings of a comparison line up."""
 
 from collections.abc import Iterator
 
 from probing.report.parts import Skipped, Table, table_of
-from probing.report.wording import number
-from probing.stats.names import ROLE_NAMES, ROLE_PAIRS, slug
-from probing.stats.results import Results, where
+from probing.report.wording import number, percent
+from probing.stats.names import slug
+from probing.stats.results import Results, on_split, where
 
 _CONFUSIONS, _LABELS, _COUNTERPARTS = 5, 6, 4  # how many to show; the Parquet tables have all
 
 
 def confusions(results: Results) -> Iterator[Table | Skipped]:
-    for encoder, corpus in results.pairs():
-        rows = results.table("confusions", encoder=encoder, corpus=corpus.name, split="dev")
+    for case in results.cases:
+        rows = on_split(case.table("confusions"), "dev", "test")
+        if rows.empty:
+            continue
         wrong = rows[rows.label != rows.prediction].sort_values("arguments", ascending=False, kind="stable")
         records = [
             {
-                "formalism": formalism,
-                "role": row.label,
+                case.comparison.noun: case.comparison.name_of(task),
+                "label": row.label,
                 "taken for": row.prediction,
-                "arguments": number(row.arguments, 1),
-                "of that role": f"{row.share:.1%}",
+                "rows": number(row.arguments, 1),
+                "of that label": percent(row.share),
             }
-            for task, formalism in ROLE_NAMES.items()
+            for task in case.comparison.tasks
             for row in where(wrong, task=task).head(_CONFUSIONS).itertuples()
         ]
-        name = slug("confusions", results.encoder_names[encoder], corpus.name)
-        title = f"Commonest confusions: {results.describe(encoder, corpus.name)}"
-        reason = "the role probes made no error on dev" if len(rows) else "no role probe was scored"
-        yield table_of(name, title, "Errors of the role probes on dev, as means over seeds.", records, reason)
+        split, title = rows.split.iloc[0], f"Commonest confusions: {case.place}"
+        caption = f"Errors on {split}, as means over seeds."
+        yield table_of(case.stem("confusions"), title, caption, records, f"the probes made no error on {split}")
 
 
 def overlaps(results: Results) -> Iterator[Table | Skipped]:
     records = []
-    for encoder, corpus in results.pairs():
-        rows = results.table("overlaps", encoder=encoder, corpus=corpus.name, split="dev")
-        for row in rows.itertuples():
+    for case in results.cases:
+        for row in on_split(case.table("overlaps"), "dev", "test").itertuples():
             shares = {"both": row.both, "first only": row.baseline_only, "second only": row.task_only}
+            pair = ", ".join(map(case.comparison.name_of, (row.baseline, row.task)))
             records.append(
-                {
-                    "corpus": results.describe(encoder, corpus.name),
-                    "formalisms": f"{ROLE_NAMES[row.baseline]}, {ROLE_NAMES[row.task]}",
-                    **{label: f"{share:.1%}" for label, share in (shares | {"neither": row.neither}).items()},
-                }
+                {"corpus": case.place, "pair": pair, "split": row.split}
+                | {label: percent(share) for label, share in (shares | {"neither": row.neither}).items()}
             )
-    caption = "The share of dev arguments that each of two probes labels correctly."
-    yield table_of("overlaps", "Do the formalisms fail together?", caption, records, "it needs two role tasks")
+    if records:
+        caption = "The share of items that each of two probes labels correctly."
+        yield table_of("overlaps", "Do the probes fail together?", caption, records)
 
 
 def correspondences(results: Results) -> Iterator[Table | Skipped]:
-    for corpus in (info.name for info in results.overview.corpora):
+    for corpus, comparisons in results.comparisons.items():
         records = []
-        for task, baseline in ROLE_PAIRS:
-            rows = results.table("correspondences", corpus=corpus, task=task, baseline=baseline)
-            for label, total in rows.groupby("baseline_label").arguments.sum().nlargest(_LABELS).items():
-                common = where(rows, baseline_label=label).nlargest(_COUNTERPARTS, "arguments").itertuples()
-                records.append(
-                    {
-                        "formalisms": f"{ROLE_NAMES[baseline]} → {ROLE_NAMES[task]}",
-                        "label": label,
-                        "arguments": int(total),
-                        "commonest counterparts": ", ".join(f"{r.label} {r.arguments / total:.0%}" for r in common),
-                    }
-                )
+        for name, comparison in comparisons.items():
+            for task, baseline in comparison.pairs:
+                rows = results.table("correspondences", corpus=corpus, comparison=name, task=task, baseline=baseline)
+                for label, total in rows.groupby("baseline_label").arguments.sum().nlargest(_LABELS).items():
+                    common = where(rows, baseline_label=label).nlargest(_COUNTERPARTS, "arguments").itertuples()
+                    records.append(
+                        {
+                            "comparison": name if len(comparisons) > 1 else None,
+                            "pair": f"{comparison.name_of(baseline)} → {comparison.name_of(task)}",
+                            "label": label,
+                            "rows": int(total),
+                            "commonest counterparts": ", ".join(f"{r.label} {r.arguments / total:.0%}" for r in common),
+                        }
+                    )
         if records:
-            caption = "Gold labels of the same arguments in two formalisms, over all splits."
+            caption = "Gold labels of the same items, over all splits."
             yield table_of(slug("correspondences", corpus), f"How the labels line up: {corpus}", caption, records)
+
+
+def predictability(results: Results) -> Iterator[Table | Skipped]:
+    records = []
+    for row in results.table("predictability").itertuples():
+        name_of = results.comparisons[row.corpus][row.comparison].name_of
+        records.append(
+            {
+                "corpus": row.corpus,
+                "comparison": row.comparison,
+                "labels of": name_of(row.task),
+                "looked up by": "lexicon entry and " * row.with_entry + f"{name_of(row.baseline)} label",
+                "all rows": percent(row.share),
+                "held out": percent(row.held_out),
+            }
+        )
+    if records:
+        caption = (
+            "The share of labels that are the commonest for their key, with no encoder and no context. Held-out rows "
+            "are looked up in training, and a key that training lacks counts as wrong."
+        )
+        yield table_of("predictability", "How far the reference's labels give the others away", caption, records)

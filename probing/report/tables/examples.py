@@ -2,25 +2,27 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from itertools import groupby
 
 import pandas as pd
 
+from probing.report import paper
 from probing.report.parts import Skipped, Table, table_of
-from probing.stats.names import ROLE_NAMES, in_order, slug
-from probing.stats.results import Results, where
+from probing.stats.names import PROTO_ROLES, in_order, slug
+from probing.stats.results import Case, Results, on_split, where
 
 NOT_QUOTED = "the corpus may not be quoted (set quote = true in the study file if its licence allows)"
-_COLUMNS = ("split", "sentence_id", "text", "words", "text_b", "src", "tgt", "label")
+_SIDES = ("tgt", "src")  # src is marked where they overlap
+_PLACES = [f"{side}{end}" for side in _SIDES for end in ("", "_start", "_end")]
 _ERRORS_PER_TASK = 3
 _GOOD_LENGTH = 35  # characters: enough to be a sentence, and short enough for a table
 
 
 @dataclass(frozen=True)
 class Mistake:
-    formalism: str
+    labelling: str
     sentence_id: str
-    words: list[tuple[str, str | None]]  # each with its side, src or tgt, if it has one
+    pieces: list[tuple[str, str | None]]  # runs of words, each with its side, src or tgt, if it has one
     label: str
     prediction: str
     seeds: int
@@ -29,71 +31,76 @@ class Mistake:
 @dataclass(frozen=True)
 class Mistakes:
     title: str
+    sides: dict[str, str]  # what the marks stand for
     items: list[Mistake]
 
 
 def _dataset(results: Results, corpus: str, task: str) -> pd.DataFrame:
-    rows = results.dataset(corpus, task, *_COLUMNS)
+    rows = results.dataset(corpus, task, "split", "sentence_id", "text", "words", "text_b", "label", *_PLACES)
     return rows.assign(awkwardness=(rows.text.str.len() - _GOOD_LENGTH).abs())
 
 
-def _marked_words(row: Any) -> list[tuple[str, str | None]]:
-    words = row.text.split(" ") if row.words is None else row.words
-    sides = {int(position): side for side, position in (("tgt", row.tgt), ("src", row.src)) if pd.notna(position)}
-    return [(word, sides.get(position)) for position, word in enumerate(words)]
+def _pieces(row: pd.Series) -> list[tuple[str, str | None]]:
+    words, sides = row.text.split(" ") if row.words is None else row.words, {}
+    for side in _SIDES:
+        if pd.notna(row[f"{side}_start"]):
+            sides |= dict.fromkeys(range(int(row[f"{side}_start"]), int(row[f"{side}_end"])), side)
+        elif pd.notna(row[side]):
+            sides[int(row[side])] = side
+    runs = groupby(range(len(words)), sides.get)
+    pieces = [(" ".join(words[position] for position in run), side) for side, run in runs]
+    return pieces if pd.isna(row.text_b) else [*pieces, (f"/ {row.text_b}", None)]
 
 
 def task_examples(results: Results) -> Iterator[Table | Skipped]:
     for corpus in results.overview.corpora:
-        title = f"Table 4. Task examples: {corpus.name}"
+        title = paper.numbered(results, "Table 4", f"Task examples: {corpus.name}")
         if not corpus.quote:
             yield Skipped(title, NOT_QUOTED)
             continue
         tasks = in_order(results.tasks(corpus.name))
-        shown = [task for task in tasks if not task.startswith("spr.")]
-        shown += [task for task in tasks if task.startswith("spr.")][:1]  # they differ only in the rating
+        shown = [task for task in tasks if task not in PROTO_ROLES]
+        shown += [task for task in tasks if task in PROTO_ROLES][:1]  # they differ only in the rating
         chosen: dict[str, pd.Series] = {}
-        # A role example comes first, and the other tasks use its sentence and words where they can.
-        for task in sorted(shown, key=lambda task: task not in ROLE_NAMES):
+        # A compared task comes first, and the others use its sentence and words where they can.
+        for task in sorted(shown, key=lambda task: not results.comparison_of(corpus.name, task)):
             rows = _dataset(results, corpus.name, task)
             for first in list(chosen.values())[:1]:
-                for column in ("text", "src", "tgt"):
+                for column in ("text", "tgt", "src"):
                     same = rows[rows[column] == first[column]]
                     rows = same if len(same) else rows
             chosen[task] = rows.loc[rows.awkwardness.idxmin()]
         records = [_example(task, chosen[task]) for task in in_order(chosen)]
-        caption = "The probe sees the vectors of the marked words. For nli it sees one vector for the pair."
+        caption = "The probe sees the vectors of the marked words, or one vector for the text where none is marked."
         yield table_of(slug("table4-examples", corpus.name), title, caption, records, "no task has a dataset")
 
 
 def _example(task: str, row: pd.Series) -> dict[str, str]:
-    text = " ".join(f"[{word}]{side}" if side else word for word, side in _marked_words(row))
     return {
         "task": task,
-        "input": text if pd.isna(row.text_b) else f"{text} / {row.text_b}",
+        "input": " ".join(f"[{words}]{side}" if side else words for words, side in _pieces(row)),
         "label": row.label if isinstance(row.label, str) else f"{row.label:.3g}",
     }
 
 
 def mistakes(results: Results) -> Iterator[Mistakes | Skipped]:
-    for encoder, corpus in results.pairs():
-        title = f"Example errors: {results.describe(encoder, corpus.name)}"
-        errors = results.table("errors", encoder=encoder, corpus=corpus.name, split="dev")
-        if errors.empty:
-            scored = len(results.table("confusions", encoder=encoder, corpus=corpus.name, split="dev"))
-            yield Skipped(title, "no role probe made an error on dev" if scored else "no role probe was scored")
-        elif not corpus.quote:
+    for case in results.cases:
+        title, errors = f"Example errors: {case.place}", on_split(case.table("errors"), "dev", "test")
+        if len(errors) and not case.corpus.quote:
             yield Skipped(title, NOT_QUOTED)
-        else:
-            tasks = [task for task in ROLE_NAMES if task in set(errors.task)]
-            yield Mistakes(title, [item for task in tasks for item in _typical(results, where(errors, task=task))])
+        elif len(errors):
+            tasks = [task for task in case.comparison.tasks if task in set(errors.task)]
+            items = [item for task in tasks for item in _typical(case, task, where(errors, task=task))]
+            is_marked = any(side for item in items for _, side in item.pieces)
+            yield Mistakes(title, case.sides if is_marked else {}, items)
 
 
-def _typical(results: Results, errors: pd.DataFrame) -> Iterator[Mistake]:
+def _typical(case: Case, task: str, errors: pd.DataFrame) -> Iterator[Mistake]:
     """One example of each of the commonest confusions: one that most seeds share, in a short sentence."""
-    corpus, task = errors.corpus.iloc[0], errors.task.iloc[0]
-    rows = errors.join(_dataset(results, corpus, task).drop(columns=["split", "label"]), on="row")
+    rows = errors.join(_dataset(case.results, case.corpus.name, task).drop(columns=["split", "label"]), on="row")
     rows["frequency"] = rows.groupby(["label", "prediction"]).seeds.transform("sum")
     rows = rows.sort_values(["frequency", "seeds", "awkwardness", "row"], ascending=[False, False, True, True])
-    for row in rows.drop_duplicates(["label", "prediction"]).head(_ERRORS_PER_TASK).itertuples():
-        yield Mistake(ROLE_NAMES[task], row.sentence_id, _marked_words(row), row.label, row.prediction, row.seeds)
+    for _, row in rows.drop_duplicates(["label", "prediction"]).head(_ERRORS_PER_TASK).iterrows():
+        yield Mistake(
+            case.comparison.name_of(task), row.sentence_id, _pieces(row), row.label, row.prediction, row.seeds
+        )

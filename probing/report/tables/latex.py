@@ -1,7 +1,10 @@
-"""Tables as LaTeX that needs only the booktabs and graphicx packages."""
+"""Tables as LaTeX that needs only the booktabs and graphicx packages, in any script."""
 
 import re
+import unicodedata
+from itertools import groupby
 
+from probing.report.fonts import outline
 from probing.report.parts import Table
 
 _COLUMN_CHARACTERS = 70  # a wider table would shrink too far, so it spans both columns
@@ -25,12 +28,47 @@ _ESCAPES = str.maketrans(
         "≥": r"$\geq$",
         "≤": r"$\leq$",
         "†": r"\dag{}",
+        "‖": r"$\|$",
+        "×": r"$\times$",
     }
 )
 
 
+_BUILT_IN = "ßæÆøØœŒłŁ‘’“”—…¡¿§£©°·"
+_ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+_POINTS = 9  # the size of a table's text
+# pdfLaTeX has no fonts for most scripts, so it is given the outlines. Other engines get the text.
+_OUTLINED = (
+    r"\DeclareRobustCommand{\outlinedtext}[3]"
+    r"{\ifdefined\pdfliteral\makebox[#1bp][l]{\pdfliteral{q #2 f Q}}\else#3\fi}"
+)
+
+
+def _is_known_to_pdflatex(word: str) -> bool:
+    def is_known(letter: str) -> bool:
+        base, *marks = unicodedata.normalize("NFD", letter)
+        is_accented = letter < "\u0180" and base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS
+        return " " <= letter <= "~" or is_accented or letter in _BUILT_IN or ord(letter) in _ESCAPES
+
+    return all(map(is_known, word))
+
+
 def escape(text: str) -> str:
-    return text.translate(_ESCAPES)
+    """Words that follow each other in another script are drawn together, which keeps their direction."""
+    runs = []
+    for is_known, words in groupby(unicodedata.normalize("NFC", text).split(" "), _is_known_to_pdflatex):
+        run = " ".join(words)
+        escaped = re.sub(r"[\x00-\x1f\x7f]", "", run.translate(_ESCAPES))
+        if not is_known:
+            width, path = outline(run, _POINTS)
+            escaped = rf"\outlinedtext{{{width:.2f}}}{{{path}}}{{{escaped}}}"
+        runs.append(escaped)
+    return " ".join(runs)
+
+
+def with_outlines(latex: str) -> str:
+    """With the definition that `escape` relies on, where it is needed."""
+    return f"{_OUTLINED}%\n{latex}" if r"\outlinedtext" in latex else latex
 
 
 def to_latex(table: Table, warning: str = "") -> str:
@@ -51,8 +89,8 @@ def to_latex(table: Table, warning: str = "") -> str:
         *rows,
         r"\bottomrule",
         r"\end{tabular}}",
-        rf"\caption{{{escape(f'{warning} {title}. {table.caption}'.strip())}}}",
-        rf"\label{{tab:{table.name}}}",
+        rf"\caption[{{{escape(title)}}}]{{{escape(f'{warning} {title}. {table.caption}'.strip())}}}",
+        rf"\label{{tab:{table.name.encode('punycode').decode().removesuffix('-')}}}",
         rf"\end{{{environment}}}",
     ]
-    return "\n".join(lines) + "\n"
+    return with_outlines("\n".join(lines) + "\n")

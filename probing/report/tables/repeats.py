@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from probing.report.parts import Skipped, Table, table_of
+from probing.report.wording import listed
 from probing.stats.names import in_order
 from probing.stats.results import Results
 from semlink.records import SPLITS
+from tasks.registry import select
 
 _WORTH_A_WARNING = 0.1  # any corpus repeats a few short sentences
 
@@ -17,7 +19,7 @@ def _repeated(results: Results, corpus: str, task: str) -> dict[str, pd.Series]:
     rows = results.dataset(corpus, task, "split", "text", "text_b")
     text = rows.groupby(["text", "text_b"], observed=True, dropna=False).ngroup()
     seen = text.isin(text[rows.split == "train"])
-    return {split: own for split in SPLITS if split != "train" and len(own := seen[rows.split == split])}
+    return {split: seen[rows.split == split] for split in SPLITS if split != "train" and (rows.split == split).any()}
 
 
 def table(results: Results) -> Iterator[Table | Skipped]:
@@ -34,14 +36,34 @@ def table(results: Results) -> Iterator[Table | Skipped]:
         "Held-out examples whose sentence is also, word for word, in the task's training split. They stay in the "
         "scores, which they flatter. Tasks that have none are not listed."
     )
-    yield table_of("repeats", "Sentences shared with training", caption, records, "no task has any")
+    if records:
+        yield table_of("repeats", "Sentences shared with training", caption, records)
 
 
 def warnings(results: Results, corpus: str) -> list[str]:
-    """For the report's opening, where many of the role tasks' held-out examples are repeats."""
-    splits = _repeated(results, corpus, "role.pb") if "role.pb" in results.tasks(corpus) else {}
-    return [
-        f"{seen.mean():.0%} of the role tasks' {split} examples are in a sentence that training has too."
-        for split, seen in splits.items()
-        if seen.mean() >= _WORTH_A_WARNING
-    ]
+    """For the report's opening: the tasks in which many held-out examples are repeats, by split."""
+    shares: dict[str, dict[str, float]] = {}
+    for task in in_order(results.tasks(corpus)):
+        for split, seen in _repeated(results, corpus, task).items():
+            if seen.mean() >= _WORTH_A_WARNING:
+                shares.setdefault(split, {})[task] = seen.mean()
+    found = []
+    for split, by_task in shares.items():
+        ends = dict.fromkeys(f"{end(by_task.values()):.0%}" for end in (min, max))
+        tasks = listed(_abridged(list(by_task), results.tasks(corpus)))
+        found.append(
+            f"{' to '.join(ends)} of the {split} examples of {tasks} are in a sentence that training has too, "
+            "which flatters their scores."
+        )
+    return found
+
+
+def _abridged(tasks: list[str], every: list[str]) -> list[str]:
+    """With a pattern such as `spr.*` for each whole family."""
+
+    def name(task: str) -> str:
+        pattern = f"{task.partition('.')[0]}.*"
+        family = select(every, [pattern])
+        return pattern if task in family and len(family) > 1 and set(family) <= set(tasks) else task
+
+    return list(dict.fromkeys(map(name, tasks)))

@@ -1,0 +1,50 @@
+"""Each task's main score by the values of a column of its dataset."""
+
+import numpy as np
+import pandas as pd
+
+from probing.stats.bootstrap import gold_and_predicted, interval, sentence_counts, sentence_numbers
+from probing.stats.metrics import group_sums, row_scores
+from probing.stats.results import Results, typed
+from tasks.verbs import FREQUENCY_BANDS
+
+_MOST_NUMBERS = 10  # a column with more distinct numbers is cut into quartiles
+
+
+def groups_of(column: pd.Series) -> pd.Categorical:
+    """Numbers and bands of frequency in their order, and other values in the alphabet's. A null is in no group."""
+    if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
+        bands = column
+        if column.nunique() > _MOST_NUMBERS:
+            bands = column.where(column.isna(), np.searchsorted(column.quantile([0.25, 0.5, 0.75]), column))
+        ends = column.groupby(bands).agg(["min", "max"]).map("{:.15g}".format)
+        names = ends["min"].where(ends["min"] == ends["max"], ends["min"] + " to " + ends["max"])
+        return pd.Categorical(bands.map(names), names.unique())
+    texts = column.astype("str")
+    found = set(texts.dropna())
+    return pd.Categorical(texts, list(FREQUENCY_BANDS) if found <= set(FREQUENCY_BANDS) else sorted(found))
+
+
+def slice_table(results: Results) -> pd.DataFrame:
+    """The resamples are those of the whole split, so a group's size varies between them as it would between corpora."""
+    rows = []
+    for (corpus, task), predictions in results.predictions.groupby(["corpus", "task"], observed=True):
+        columns = list(results.corpus_table(corpus, "tasks").set_index("task").slices[task])
+        if not columns:
+            continue
+        groups = {by: groups_of(column) for by, column in results.dataset(corpus, task, *columns).items()}
+        for (encoder, variant, split), probe in predictions.groupby(["encoder", "variant", "split"], observed=True):
+            metric, values = row_scores(*gold_and_predicted(probe))
+            sentence, seeds = sentence_numbers(probe), probe.seed.nunique()
+            counts = sentence_counts(int(sentence.max()) + 1)
+            for by, of_row in groups.items():
+                present, group = np.unique(of_row.codes[probe.row], return_inverse=True)
+                sizes = group_sums(group, np.ones(len(group)), sentence, counts)
+                scores = group_sums(group, values, sentence, counts) / np.where(sizes > 0, sizes, np.nan)
+                sentences = np.bincount(np.unique(group * len(counts) + sentence) // len(counts))
+                for index in np.flatnonzero(present >= 0):
+                    estimate = interval(scores[index], sentences[index])
+                    key = (encoder, corpus, task, variant, split, by, of_row.categories[present[index]], metric)
+                    rows.append((*key, *estimate, sizes[index, 0] // seeds))
+    texts = ["encoder", "corpus", "task", "variant", "split", "by", "group", "metric"]
+    return typed(rows, texts, value=float, low=float, high=float, rows=int)
