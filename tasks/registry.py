@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
 
 from semlink.io.errors import InputError
 from semlink.io.registry import Registry
+from semlink.io.settings import did_you_mean
 from semlink.records import FORMALISMS, Sentence
 from tasks import functions
 from tasks.example import Example, Phrase
@@ -111,5 +111,4 @@ def select(names: Iterable[str], patterns: Sequence[str] | None) -> list[str]:
 
 def suggest(name: str, known: Sequence[str], kind: str = "tasks") -> str:
     """The remedy for a name that is not among `known`."""
-    guess = "".join(f"Did you mean {near}? " for near in get_close_matches(name.lower(), known, 1))
-    return f"{guess}The {kind} are: {', '.join(known)}."
+    return f"{did_you_mean(name, known)}The {kind} are: {', '.join(known)}."

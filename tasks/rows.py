@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -35,7 +36,8 @@ class Passage(NamedTuple):
     @property
     def lot(self) -> bytes:
         """A random draw that depends on the letters and digits alone, so it is the same in any file and row order."""
-        return hashlib.blake2b(re.sub(r"\W+", "", "".join(self.words)).casefold().encode(), digest_size=16).digest()
+        letters = re.sub(r"\W+", "", unicodedata.normalize("NFKC", "".join(self.words))).casefold()
+        return hashlib.blake2b(letters.encode(), digest_size=16).digest()
 
     @property
     def content(self) -> tuple[tuple[str, ...], str | None]:

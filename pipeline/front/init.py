@@ -78,7 +78,7 @@ def _read_as_corpus(file: Path) -> tuple[str, list[Sentence]] | None:
             if first and (sentences := list(reader.read(SplitFiles("train", first)))):
                 return name, sentences
         except InputError as error:
-            if error.line:
+            if (error.line or 0) > 1:
                 failures[name] = error
     # The reader that came furthest has probably met its own format.
     name = max(failures, key=lambda name: failures[name].line or 0, default="")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pipeline.build.job import CorpusJob
 from pipeline.build.run import Run
 from semlink.io.errors import InputError
+from semlink.io.memory import many_records
 from tasks.functions import ROLE_COLUMNS
 from tasks.registry import TASKS
 
@@ -45,6 +46,7 @@ class BuildDatasets(CorpusJob):
             files |= {f"datasets.{task} {split}".strip(): path for split, path in by_split.items()}
         return files
 
+    @many_records()
     def build(self, out: Path) -> str:
         from semlink.corpus.ledger import build_ledger
         from semlink.corpus.tables import load_corpus

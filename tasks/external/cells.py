@@ -27,7 +27,7 @@ SPLIT_NAMES = {split: split for split in SPLITS} | {"training": "train", "develo
 SPLIT_NAMES |= dict.fromkeys(("validation", "valid", "val"), "dev")
 _OTHER_NAMES = {"sentence": "text", "tokens": "words"}  # where the usual name is absent
 _SENTENCE_COLUMNS = ("text", "words", *_OTHER_NAMES)
-_NOTHING = {"na", "nan", "none", "null", "<na>"}  # what R and pandas write for a missing number
+NOTHING = {"na", "nan", "none", "null", "<na>", "n/a"}  # what R and pandas write for a missing number
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Cells:
         values: dict[str | None, Any] = {}
         for text in dict.fromkeys(texts):
             try:
-                values[text] = None if text is None or text.lower() in _NOTHING else parse(text)
+                values[text] = None if text is None or text.lower() in NOTHING else parse(text)
             except (ValueError, KeyError, OverflowError, SyntaxError):
                 raise self.place.error(texts.index(text), f"`{name}` is {text!r}", f"It must be {meaning}.") from None
         return [values[text] for text in texts]

@@ -89,7 +89,7 @@ class GivenExamples:
 
     def _texts(self) -> list[str]:
         cells = self.cells
-        if not cells.has("text") and self.word_lists is None:
+        if not {"text", "words"}.intersection(cells.table.column_names):
             remedy = f"Give the column with the sentences that name. There are: {', '.join(cells.table.column_names)}."
             raise InputError("it needs one column named 'text' or 'words'", remedy, cells.place.name)
         texts = cells.texts("text")
@@ -130,6 +130,10 @@ class GivenExamples:
     def _words(self, row: int) -> tuple[list[str], list[bool] | None]:
         text = self.texts[row]
         words = (self.word_lists and self.word_lists[row].as_py()) or text.split(" " if self.is_counted else None)
+        if self.is_counted and not (self.cells.is_typed or self.word_lists) and re.search(r"[^\S ]", text):
+            raise self.error(
+                row, "`text` has a tab, a line break or a special space, so words cannot be counted", HOW_TO_POINT
+            )
         spaces = (lists := self.cells.lists("spaces")) and lists[row].as_py()
         if not all(isinstance(word, str) and word.strip() for word in words):
             raise self.error(row, "`text` has a stray space, or `words` something that is no word", HOW_TO_POINT)

@@ -1,13 +1,14 @@
 """Whether a dataset's labels are classes or values, decided only where its cells leave no doubt."""
 
 import re
+import unicodedata
 from collections import Counter
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from semlink.io.errors import InputError
-from tasks.external.cells import Cells
+from tasks.external.cells import NOTHING, Cells
 
 LABEL_COLUMNS = ("label", "class", "value")  # the first that is there holds the labels
 MOST_NUMBERED_CLASSES = 20
@@ -38,7 +39,7 @@ def read_labels(cells: Cells) -> pa.Array:
     texts = cells.texts(name)
     if broken := next((text for text in dict.fromkeys(texts) if text and _SPREADSHEET_ERROR.fullmatch(text)), None):
         raise cells.place.error(texts.index(broken), f"the label is {broken}", "Mend the formula, or empty the cell.")
-    return pa.array(texts, pa.string())
+    return pc.utf8_normalize(pa.array(texts, pa.string()), "NFC")
 
 
 def _values(cells: Cells, name: str) -> list[float | None]:
@@ -72,7 +73,8 @@ def _are_values(cells: Cells) -> bool:
     texts = cells.texts("label")
     counts = Counter(filter(None, texts))
     numeric = [text for text in counts if _LIKE_A_NUMBER.fullmatch(text)]
-    are_numbers = 2 * sum(counts[text] for text in numeric) > counts.total()
+    meant = sum(count for text, count in counts.items() if text.lower() not in NOTHING)
+    are_numbers = 2 * sum(counts[text] for text in numeric) > meant
     if doubt := _doubt_of_numbers(cells, counts, numeric) if are_numbers else _doubt_of_names(counts):
         raise cells.place.error(texts.index(doubt[0]), f"the label {doubt[0]!r} {doubt[1]}", _SAY_WHICH)
     return are_numbers and not all(map(_WHOLE.fullmatch, counts))
@@ -81,8 +83,10 @@ def _are_values(cells: Cells) -> bool:
 def _doubt_of_names(counts: Counter[str]) -> tuple[str, str] | None:
     spellings: dict[str, str] = {}
     for text, _ in counts.most_common():
-        if (usual := spellings.setdefault(text.casefold(), text)) != text:
-            return text, f"differs from {usual!r} only in letter case, which may be a slip"
+        plain = re.sub(r"(?<=\w)\.$", "", unicodedata.normalize("NFKC", text).casefold())
+        usual = spellings.setdefault(plain, text)
+        if unicodedata.normalize("NFC", usual) != unicodedata.normalize("NFC", text):
+            return text, f"is almost {usual!r}, which may be a slip"
     return None
 
 

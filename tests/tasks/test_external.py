@@ -173,7 +173,7 @@ def test_labels_in_text_are_classes_or_values(given, options, expected, tmp_path
     "given",
     [
         ["9.1", "9.10"], ["9.10", "2.5"], ["13.1", "45.6", "72"], ["1", "0", "NA"], ["3.5", "4.5x", "2"], ["5%", "7%"],
-        ["0.0", "1.0"], ["Yes", "yes", "no"], list(map(str, range(300, 330))), ['"1,5"', "2"],
+        ["0.0", "1.0"], ["NA", "NA", "NA", "2.5", "1"], ["so", "so.", "no"], ["Yes", "yes", "no"], list(map(str, range(300, 330))), ['"1,5"', "2"],
     ],
 )  # fmt: skip
 def test_labels_that_could_be_either_are_refused(given, tmp_path):
@@ -202,6 +202,7 @@ def test_labels_that_could_be_either_are_refused(given, tmp_path):
         (["text,label", "A,x", "B,#N/A"], ":3: the label is #N/A"),
         (["text;value", "A;1,234", "B;7"], ":2: .*thousands"),
         (["text,label"], "no rows"),
+        (["text,label,src", "A\xa0b c,x,1"], ":2: .*special space"),
         (["txt,label", "A,x"], ":1: found no header with a column named 'text'"),
         (["text,label", "A,x", "B,y"], "the dev split has no example"),
     ],
