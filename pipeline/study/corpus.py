@@ -2,9 +2,9 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Discriminator, Tag, model_validator
 
 from pipeline.study.annotations import Pairs, Ratings
 from pipeline.study.paths import File, Files, find_files
@@ -12,6 +12,10 @@ from semlink.io.settings import Name, Names, Section
 from semlink.readers import READERS
 from semlink.records import SPLITS
 
+_Dataset = Annotated[
+    Annotated[File, Tag("file")] | Annotated[dict[Literal["train", "dev", "test", "ood"], File], Tag("splits")],
+    Discriminator(lambda value: "splits" if isinstance(value, dict) else "file"),
+]
 _OF_DATASETS_ALONE = {"datasets", "nli", "tasks", "quote", "language", "note"}
 
 
@@ -36,7 +40,7 @@ class Corpus(Section):
     overrides: File | None = None
     spr: Ratings | None = None
     nli: Pairs | None = None
-    datasets: dict[Name, File] = {}
+    datasets: dict[Name, _Dataset] = {}
     tasks: Names | None = None
     quote: bool = False
     figure_sentence: str | None = None

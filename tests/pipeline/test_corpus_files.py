@@ -51,7 +51,11 @@ def test_the_default_source_of_roles_fits_the_files(tmp_path, format, document, 
 
 
 def test_a_corpus_is_a_whole_treebank_or_datasets_alone(tmp_path):
-    alone = corpus(tmp_path, datasets={"animacy": "animacy.csv"})
+    alone = corpus(tmp_path, datasets={"animacy": "animacy.csv", "tense": {"train": "a.csv"}})
+    assert alone.model_dump()["datasets"] == {
+        "animacy": tmp_path / "animacy.csv",
+        "tense": {"train": tmp_path / "a.csv"},
+    }
     assert (alone.has_treebank, alone.role_source) == (False, "none")
     with pytest.raises(ValidationError, match="`dev` is missing"):
         corpus(tmp_path, format="conllu", train="train", datasets={"animacy": "animacy.csv"})
