@@ -66,7 +66,10 @@ def load_model(folder: Path, dtype: torch.dtype, **placement: Any) -> Any:
     # No layer's output passes through a pooler, and masked language models are saved without one.
     if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
         raise InputError(f"the checkpoint lacks {len(missing)} weights, such as {missing[0]}", _REMEDY, folder)
-    return text_model(model).eval()
+    model = text_model(model).eval()
+    if report["missing_keys"] and getattr(model, "pooler", None):  # if offloaded, it would be sought in the checkpoint
+        model.pooler.forward = lambda states, *_: states
+    return model
 
 
 def random_model(config: Any, dtype: torch.dtype, seed: int) -> Any:

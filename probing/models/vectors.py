@@ -25,7 +25,7 @@ def encode(
     A sentence is a list of words, or a string that is split at white space. `spaces` says for each word of each
     sentence whether a space follows it. `settings` are a study file's `pooling`, `precision` and `max_memory`.
     """
-    origin, texts = origin_of(encoder, Encoding(**settings), device), _texts(sentences, spaces)
+    origin, texts = origin_of(encoder, Encoding.from_keywords(settings), device), _texts(sentences, spaces)
     found: dict[Text, np.ndarray] = {}
     with origin.running() as running:
         for batch in running.read({text: text.extents for text in texts}):

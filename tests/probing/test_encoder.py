@@ -44,7 +44,8 @@ def inputs_of(pair, sentences, **options):
     """The pieces that the model is given for each of the sentences."""
     encode(pair, [["a"]])
     seen = []
-    with text_model(pair[0]).get_input_embeddings().register_forward_pre_hook(lambda _, ids: seen.extend(ids[0].tolist())):
+    embeddings = text_model(pair[0]).get_input_embeddings()
+    with embeddings.register_forward_pre_hook(lambda _, ids: seen.extend(ids[0].tolist())):
         vectors = encode(pair, sentences, **options)
     return [pair[1].convert_ids_to_tokens(ids) for ids in seen], vectors
 

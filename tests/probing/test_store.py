@@ -11,18 +11,18 @@ from probing.models.text import Text
 from semlink.io.errors import InputError
 
 LAYOUT = RowLayout(2, 4)
-A, B, C = Text(("a", "b")), Text(("a b",)), Text(("a",), ("b",))
+A, B, C = Text(("a", "b")), Text(("a b",)), Text(("a", "b"), spaces=(False,))
 
 
 def put(store, text, value):
-    rows = np.zeros((text.rows, LAYOUT.width), np.float16)
+    rows = np.zeros((len(text.words), LAYOUT.width), np.float16)
     rows[:, LAYOUT.values] = value
     store.write(LAYOUT, {text: rows})
 
 
 def values(folder):
     store = Store(folder)
-    return [None if store.missing([text]) else np.unique(store.vectors(text)).item() for text in (A, B, C)]
+    return [np.unique(store.vectors(text)).item() if text.key in store.entries else None for text in (A, B, C)]
 
 
 @pytest.fixture
