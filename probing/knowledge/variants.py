@@ -34,12 +34,22 @@ DIFFERENCES = {
     UNSEEN_VERBS: {
         "over-shuffled-lexicon": "lead of the true lexicon over shuffled ones",
         "over-random-encoder": "that lead, less the random encoder's",
+        "over-spelling": "that lead, less what the verb's spelling gives",
         "over-look-up": "lead over the look-up",
     },
 }
 
-# A `yes` needs a small p in each of these rows. That of `main` is the permutation test's.
+# The row that tests each null. A `yes` needs a small p in all of them.
 REQUIRED = {
-    VERB_CLASS: ("main", "over-majority", "over-spelling", "over-random-encoder"),
-    UNSEEN_VERBS: ("over-shuffled-lexicon", "over-random-encoder"),
+    VERB_CLASS: {
+        "over-majority": "the commonest class",
+        "over-spelling": "the verb's spelling",
+        "over-random-encoder": "the random encoder",
+        "main": "shuffled classes",
+    },
+    UNSEEN_VERBS: {
+        "over-shuffled-lexicon": "shuffled lexicons",
+        "over-random-encoder": "the random encoder's gap",
+        "over-spelling": "the gap that spelling gives",
+    },
 }
