@@ -6,6 +6,7 @@ from typing import Any
 from pipeline.build.job import CorpusJob
 from pipeline.jobs.maps import load_lexicon
 from semlink.io.errors import InputError
+from semlink.io.memory import many_records
 from semlink.records import FORMALISMS
 
 QUEUES = ("queue.tsv", "queue.xlsx")
@@ -21,6 +22,7 @@ class Align(CorpusJob):
     def sources(self) -> dict[str, Path]:
         return {"overrides": self.options.overrides} if self.options.overrides else {}
 
+    @many_records()
     def build(self, out: Path) -> str:
         from semlink.align.label_corpus import label_corpus
         from semlink.corpus.export import export_corpus

@@ -3,6 +3,7 @@
 There a common verb such as "say" would still find a namesake, and give it the labels of another sentence's verb.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -25,9 +26,15 @@ def find_misaligned(mentions: Iterable[tuple[Sentence, str, Placement]]) -> set[
     lacking = defaultdict(list)
     for sentence, lemma, placement in mentions:
         if sentence.predicates:  # some corpora give lemmas only where they annotate
-            is_lacking = placement.status == NO_CANDIDATE and lemma.lower() not in map(str.lower, sentence.gold.lemmas)
+            is_lacking = placement.status == NO_CANDIDATE and not _has_word(sentence, lemma.lower())
             lacking[document_of(sentence)].append(is_lacking)
     return {document for document, marks in lacking.items() if _is_shifted(marks)}
+
+
+def _has_word(sentence: Sentence, lemma: str) -> bool:
+    """Whether the verb is there without being a predicate, perhaps with no lemma or inside a compound."""
+    stem = re.compile(rf"\b{re.escape(lemma[:-1] if len(lemma) > 3 and lemma[-1] in 'ey' else lemma)}", re.IGNORECASE)
+    return lemma in map(str.lower, sentence.gold.lemmas) or stem.search(" ".join(sentence.words)) is not None
 
 
 def _is_shifted(lacking: list[bool]) -> bool:

@@ -10,6 +10,7 @@ from semlink.align.label_predicate import Labeller
 from semlink.align.place_instances import check_source_ids, outcome_table, place_instances, set_aside_misaligned
 from semlink.align.verbs import find_verbs, without_labels
 from semlink.io.errors import InputError
+from semlink.io.memory import many_records
 from semlink.lexicon.lookup import Lexicon
 from semlink.records import Sentence
 from semlink.review.cases import Case, list_cases
@@ -28,6 +29,7 @@ class Labelled:
     cases: list[Case] = field(default_factory=list)
 
 
+@many_records()
 def label_corpus(
     sentences: Sequence[Sentence],
     lexicon: Lexicon | None,

@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from semlink.corpus.tables import to_list
 from semlink.io.errors import InputError
+from semlink.io.memory import many_records
 from semlink.lexicon.files import MapFiles
 from semlink.lexicon.instances import read_instances
 from semlink.lexicon.json_maps import read_pb_vn2, read_vn_fn2
@@ -26,6 +27,7 @@ from semlink.lexicon.xml_maps import Frames, read_frame_files, read_pb_vn, read_
 TABLES = ("pb_vn", "vn_fn", "vn_fn_roles", "pb_fn", "rolesets", "descriptions", "instances", "instance_arguments")
 
 
+@many_records()
 def parse_maps(files: MapFiles) -> dict[str, pa.Table]:
     """Always all of `TABLES`. A source that `files` leaves out adds no rows."""
     role_links = _read(read_pb_vn, files.pb_vn) + _read(read_pb_vn2, files.pb_vn2)

@@ -131,3 +131,25 @@ def test_an_empty_instance_file_serves_only_for_maps_and_leaves_every_frame_prov
         with pytest.raises(InputError, match="instance file is empty"):
             label_corpus(small_corpus(), lexicon, roles)
     assert {p.is_provisional for p in predicates(small_corpus(), lexicon, "maps") if p.is_complete} == {True}
+
+
+def test_a_document_that_does_not_line_up_is_counted_and_gives_no_label(tmp_path):
+    verbs = ["hum", "nod", "give", "give", "yawn", "blink", "sigh"]
+    line = "{0}.mrg {1} 1 gold {2}-v 13.1 Giving {2}.01 null ----- 0:1-ARG0=Agent;Donor\n"
+    text = "".join(line.format(document, n, verb) for document in "ab" for n, verb in enumerate(verbs))
+    corpus = [
+        sentence(f"{document}.mrg:{n + (document == 'b' and n > 1)}", f"we {verb}", (1, f"{verb}.01", {0: "A0"}))
+        for document in "ab"
+        for n, verb in enumerate(verbs)
+    ]
+    labelled = label_corpus(corpus, Lexicon.load(write_maps(tmp_path, instances=text)), "instances")
+    assert ledger(labelled.sentences, has_roles=True, provisional=True)[0] == {"probed": 7, "document-misaligned": 7}
+    assert labelled.tables["instances"]["status"].to_pylist().count("document-misaligned") == 6
+    assert not labelled.cases
+
+
+def test_a_phrasal_roleset_is_the_one_of_its_older_name(tmp_path):
+    text = "a.mrg 0 2 gold pick-v 13.5.1 IN pick.04 null ----- 0:1-ARG0=Agent\n"
+    corpus = [sentence("a.mrg:0", "we pick and pick", (1, "pick.01", {0: "A0"}), (3, "pick_up.04", {0: "A0"}))]
+    labelled = label_corpus(corpus, Lexicon.load(write_maps(tmp_path, instances=text)), "instances")
+    assert [predicate.status for predicate in labelled.sentences[0].predicates] == ["no-instance", "aligned"]

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from semlink import InputError, Lexicon
 from semlink.lexicon.tables import parse_maps
+from semlink.lexicon.xml_maps import read_frame_files
 from semlink.parquet import read_table, write_table
 from tests.semlink.small_lexicon import INSTANCES, PB_VN, TEXTS, VN_FN, VN_FN_ROLES, write_maps
 
@@ -90,3 +93,56 @@ def test_outside_entities_are_not_read(tmp_path):
     )
     with pytest.raises(InputError, match="never read"):
         parse_maps(write_maps(tmp_path, vn_fn=text))
+
+
+OLD_FRAME_FILE = """<!DOCTYPE frameset SYSTEM "frameset.dtd">
+<frameset><predicate lemma="hum"><roleset id="hum.01" name="sing closed-mouthed"><roles>
+  <role descr="hummer" n="0"><vnrole vncls="37.3" vntheta="agent"/><vnrole vncls="43.2" vntheta="theme"/></role>
+</roles></roleset></predicate></frameset>"""
+
+
+def test_frame_files_of_version_3_1_in_an_archive_or_a_folder(tmp_path):
+    files = write_maps(tmp_path, frames=OLD_FRAME_FILE)
+    (tmp_path / "hum.xml").write_text(OLD_FRAME_FILE)
+    for source in (files.frames, tmp_path):
+        lexicon = Lexicon.load(replace(files, frames=source))
+        claims = [(claim.name, claim.labels) for claim in lexicon["hum.01"].class_evidence]
+        assert claims == [("37.3", {"A0": "Agent"}), ("43.2", {"A0": "Theme"})]
+        assert lexicon.describe("hum.01") == ("sing closed-mouthed", {"A0": "hummer"})
+
+
+def test_the_published_frame_files_of_version_3_1(shared_data):
+    frames = read_frame_files(shared_data / "layout-samples/frames-3.1")
+    assert (len(frames.rolesets), len(frames.role_links)) == (15 + 2 + 2, 17 + 6 + 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("frames", OLD_FRAME_FILE.replace("vnrole", "link")),
+        ("pb_vn", PB_VN.replace("<role ", "<arg ")),
+        ("vn_fn", "<members/>"),
+        ("vn_fn_roles", '<entries><vncls class="1" fnframe="A"/></entries>'),
+        ("pb_vn2", "{}"),
+        ("vn_fn2", '{"1-a": []}'),
+    ],
+    ids=lambda value: value[:11],
+)
+def test_a_source_that_yields_nothing_is_an_error(tmp_path, name, content):
+    with pytest.raises(InputError) as caught:
+        parse_maps(write_maps(tmp_path, **{name: content}))
+    assert caught.value.path == tmp_path / name
+
+
+def test_full_width_letters_in_json_are_the_usual_ones(tmp_path):
+    def widen(text):
+        return "".join(chr(ord(letter) + 0xFEE0) if letter.isalnum() else letter for letter in text)
+
+    clean = parse_maps(write_maps(tmp_path))
+    assert parse_maps(write_maps(tmp_path, pb_vn2=widen(TEXTS["pb_vn2"]), vn_fn2=widen(TEXTS["vn_fn2"]))) == clean
+
+
+@pytest.mark.parametrize(("key", "cause"), [("v2", "no argument such as ARG0"), ("ARG0", "given twice")])
+def test_a_stray_key_in_json_is_refused(tmp_path, key, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_maps(write_maps(tmp_path, pb_vn2=TEXTS["pb_vn2"].replace("ARG1", key)))

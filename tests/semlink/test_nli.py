@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semlink.io.errors import InputError
-from semlink.readers.nli import read_pairs
+from semlink.readers.nli import PAIR_READERS, Pair, read_pairs
 from tests.semlink.corpus_files import SAVINGS, tabs, write
 
 SOURCES = {
@@ -76,3 +76,30 @@ def test_train_cannot_be_dev_too(tmp_path):
     path = write(tmp_path / "pairs.tsv", SOURCES["snli"])
     with pytest.raises(InputError, match="same pairs"):
         read_pairs("snli", {"train": path, "dev": path})
+
+
+@pytest.mark.parametrize("more", [{}, {"pairID": "7"}])
+def test_a_quote_that_never_closes_is_text(more, tmp_path):
+    rows = [["sentence1", "sentence2", "gold_label", *more]]
+    rows += [[first, second, "neutral", *more.values()] for first, second in [('"Go on', '"Yes."'), ('A "b"', 'c"')]]
+    found = pairs("snli", tmp_path, "\n".join(map("\t".join, rows)))
+    assert [row[1:3] for row in found] == [('"Go on', '"Yes."'), ('A "b"', 'c"')]
+
+
+def test_enclosing_quotes_are_text_in_the_makers_layout_alone(tmp_path):
+    assert pairs("snli", tmp_path, 'sentence1\tsentence2\tgold_label\n"A, b"\tc\t-')[0][1] == "A, b"
+    assert pairs("snli", tmp_path, 'sentence1\tsentence2\tgold_label\tpairID\n"A, b"\tc\t-\t1')[0][1] == '"A, b"'
+
+
+def test_tokenized_sentences_are_preferred(tmp_path):
+    header = "language\tgold_label\tsentence1\tsentence2\tsentence1_tokenized\tsentence2_tokenized\n"
+    assert pairs("xnli", tmp_path, header + "zh\t-\t猫睡了\t好。\t猫 睡 了\t好 。", "zh")[0][1:3] == (
+        "猫 睡 了",
+        "好 。",
+    )
+
+
+def test_a_format_can_be_added(tmp_path, monkeypatch):
+    monkeypatch.setattr(PAIR_READERS, "added", {})
+    PAIR_READERS.register("bars", lambda path: [Pair(*path.read_text().split("|"))])
+    assert pairs("bars", tmp_path, "a|b|neutral") == [("train:0", "a", "b", "neutral")]

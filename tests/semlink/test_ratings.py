@@ -1,3 +1,4 @@
+import gzip
 import json
 import zipfile
 
@@ -8,6 +9,7 @@ from semlink.io.errors import InputError
 from semlink.readers.protoroles import read_ratings
 from semlink.records import ROOT, Argument, Predicate, Sentence, Syntax
 from tests.semlink.corpus_files import SAVINGS, read, tabs, write
+from tests.semlink.small_lexicon import sentence
 
 SPR1 = tabs("""
 Split | Sentence.ID | Pred.Token | Arg | Arg.Pos | Roleset | Gram.Func | Property | Response | Applicable
@@ -137,3 +139,27 @@ def test_a_fault_is_named(format, old, new, message, tmp_path):
 def test_a_file_in_another_format_is_refused(format, other, tmp_path):
     with pytest.raises(InputError, match="study's `format`"):
         read_ratings(format, write(tmp_path / "ratings", SOURCES[other]))
+
+
+def test_a_file_for_each_split_keeps_the_splits(tmp_path):
+    files = {
+        split: write(tmp_path / split, json_line(f"{split}1") + json_line(f"{split}2")) for split in ("train", "dev")
+    }
+    assert read_ratings("spr1-json", files)["split"].to_pylist() == ["train", "train", "dev", "dev"]
+    with pytest.raises(InputError, match="same ratings"):
+        read_ratings("spr1-json", files | {"test": files["dev"]})
+    with pytest.raises(InputError, match="named as the dev split, but has ratings of the test split"):
+        read_ratings("spr1-json", files | {"dev": write(tmp_path / "dev", json_line("a", split="test"))})
+
+
+def test_a_compressed_file_is_no_archive(tmp_path):
+    packed = write(tmp_path / "spr.tsv.gz", gzip.compress(SPR1.encode()))
+    assert read_ratings("spr1", packed) == read_ratings("spr1", write(tmp_path / "spr.tsv", SPR1))
+
+
+def test_no_rating_is_placed_in_a_document_that_does_not_line_up(tmp_path):
+    header, row, *_ = SPR1.splitlines(keepends=True)
+    others = [row.replace("9001_0", "9001_4").replace("make", verb) for verb in ("hum", "nod")]
+    corpus = [sentence(f"wsj_9001.mrg:{n}", "we make it", (1, "make.01", {0: "A0"})) for n in (0, 4)]
+    found = placed("spr1", write(tmp_path / "spr.tsv", "".join([header, row, *others])), corpus, "position", "status")
+    assert found == [(None, "document-misaligned")] * 3
