@@ -14,10 +14,10 @@ from semlink.io.memory import many_records
 from semlink.lexicon.lookup import Lexicon
 from semlink.records import Sentence
 from semlink.review.cases import Case, list_cases
+from semlink.review.fit import check_decisions
 from semlink.review.forecast import Forecast
 from semlink.review.names import check_names
 from semlink.review.overrides import Overrides, read_overrides
-from semlink.review.stale import check_decisions
 
 ROLE_SOURCES = ("instances", "maps", "instances+maps", "none", "given")
 

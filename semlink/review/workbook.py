@@ -1,14 +1,15 @@
-"""The review file as a workbook: one screen wide, with a drop-down of each case's candidates."""
+"""The review file as a workbook, with a drop-down of each case's candidates."""
 
 import io
 import math
 import zipfile
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
+from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
@@ -19,7 +20,7 @@ from semlink.review.sheet import review_rows
 
 # In characters. The other columns are hidden: they feed the drop-downs, and say what a candidate's number means.
 _WIDTHS = {
-    "rank": 6, "case": 20, "decision": 24, "unlocks": 9, "confirms": 10, "gloss": 16, "arguments": 24,
+    "rank": 8, "case": 20, "decision": 24, "unlocks": 11, "confirms": 12, "gloss": 16, "arguments": 24,
     "sentence": 32, "reason": 28, "candidates": 64,
 }  # fmt: skip
 _NUMBERS = ("rank", "unlocks", "confirms")
@@ -41,7 +42,7 @@ def render_workbook(cases: Sequence[Case]) -> bytes:
     most_choices = max((len(case.candidates) for case in cases), default=0) + 1
     header += ["candidates", *(f"choice_{number}" for number in range(1, most_choices + 1))]
     for column, name in enumerate(header, start=1):
-        sheet.cell(1, column, name).style = "title"
+        sheet.cell(1, column, name).style = "heading"
         dimension = sheet.column_dimensions[get_column_letter(column)]
         dimension.width, dimension.hidden = _WIDTHS.get(name, 12), name not in _WIDTHS
     for number, (case, row) in enumerate(zip(cases, rows, strict=True), start=2):
@@ -58,13 +59,13 @@ def render_workbook(cases: Sequence[Case]) -> bytes:
 
 
 def _add_styles(book: Workbook) -> None:
-    top = Alignment(vertical="top", wrap_text=True)
-    fill = PatternFill("solid", fgColor="FFF8DC")
-    plain, bold = Font("Calibri", 11), Font("Calibri", 11, bold=True)
-    book.add_named_style(NamedStyle("title", font=bold))
-    book.add_named_style(NamedStyle("count", font=plain, alignment=Alignment(vertical="top", horizontal="center")))
-    book.add_named_style(NamedStyle("text", font=plain, alignment=top, number_format="@"))
-    book.add_named_style(NamedStyle("decision", font=plain, alignment=top, number_format="@", fill=fill))
+    rule = Side("thin", color="C8C8C8")
+    plain = partial(NamedStyle, font=Font("Calibri", 11), border=Border(rule, rule, rule, rule))
+    text = partial(plain, alignment=Alignment(vertical="top", wrap_text=True), number_format="@")
+    book.add_named_style(plain("heading", font=Font("Calibri", 11, bold=True)))
+    book.add_named_style(plain("count", alignment=Alignment(vertical="top", horizontal="center")))
+    book.add_named_style(text("text"))
+    book.add_named_style(text("decision", fill=PatternFill("solid", fgColor="FFF8DC")))
 
 
 def _write_row(sheet: Worksheet, number: int, texts: dict[str, str]) -> None:
