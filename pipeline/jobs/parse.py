@@ -1,5 +1,6 @@
 """From source files to Parquet."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -69,7 +70,7 @@ class ParseCorpus(CorpusJob):
 
     def _parts(self, split: str) -> list[SplitFiles]:
         paths = self.files[split]
-        ud_paths = self.files.get(f"ud.{split}") or [None] * len(paths)
+        ud_paths: Sequence[Path | None] = self.files.get(f"ud.{split}") or (None,) * len(paths)
         if len(ud_paths) != len(paths):
             problem = f"the {split} split has {len(paths)} files, and its `ud` has {len(ud_paths)}"
             raise self.run.file.error(["corpora", self.corpus, "ud"], problem, "Name one for each, in the same order.")

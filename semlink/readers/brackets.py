@@ -50,7 +50,7 @@ class Grid:
     def spans(self, index: int) -> list[Span]:
         """A column's spans as it spells them, each before those inside it."""
         found: list[list] = []
-        unclosed = []
+        unclosed: list[list] = []
         for position, row in enumerate(self.rows):
             if (cell := row[index]) == "*":
                 continue
