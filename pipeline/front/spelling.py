@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from luigi.task_register import Register
 
 import pipeline
-from pipeline.study.file import did_you_mean
 from semlink.io.errors import InputError
+from semlink.io.settings import did_you_mean
 
 
 def check_spelling(words: Sequence[str]) -> None:

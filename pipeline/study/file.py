@@ -3,18 +3,16 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, get_args, get_origin
+from typing import Any
 
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails
 
 from pipeline.study.schema import FORMAT_VERSION, Study
 from semlink.io.errors import InputError
-from semlink.io.settings import Section
+from semlink.io.settings import did_you_mean
 from semlink.text import read_lines
 
 _PACKAGE = Path(__file__).parents[1]
@@ -63,8 +61,7 @@ class StudyFile:
         try:
             return Study.model_validate(content, context={"folder": self.folder})
         except ValidationError as error:
-            # A misspelt key also shows as a missing one, and the misspelling is the cause.
-            raise self._explain(min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")) from error
+            raise self.error(*Study.explain(error)) from error
 
     def declares(self, table: str, name: str) -> bool:
         """Whether this file has [table.name] itself, and not through `base`."""
@@ -87,35 +84,6 @@ class StudyFile:
 
     def _content(self) -> dict[str, Any]:
         return tomllib.loads("\n".join([*self.lines, ""]))
-
-    def _explain(self, error: ErrorDetails) -> InputError:
-        keys = [key for key in error["loc"] if isinstance(key, str) and key != "[key]"]
-        name = ".".join(keys)
-        if error["type"] == "extra_forbidden":
-            valid = list(_section_at(keys[:-1]).model_fields)
-            guess = did_you_mean(keys[-1], valid, "`{}`")
-            return self.error(keys, f"unknown key `{name}`", f"{guess}The keys here are: {', '.join(valid)}.")
-        if error["type"] == "missing":
-            return self.error(keys[:-1], f"`{name}` is missing", "Add it.")
-        return self.error(keys, f"`{name}`: {error['msg'].removeprefix('Value error, ')}", "Correct the value.")
-
-
-def did_you_mean(name: str, known: Iterable[str], form: str = "{}") -> str:
-    """A sentence to put before a remedy, or nothing."""
-    spellings = {option.casefold(): option for option in known}
-    guesses = get_close_matches(name.casefold(), spellings, 1)
-    return "".join(f"Did you mean {form.format(spellings[guess])}? " for guess in guesses)
-
-
-def _section_at(keys: Sequence[str]) -> type[Section]:
-    section: type[Section] = Study
-    remaining = iter(keys)
-    for key in remaining:
-        kind = section.model_fields[key].annotation
-        if get_origin(kind) is dict:
-            next(remaining)  # the name that the user gave it
-        section = next(part for part in (*get_args(kind), kind) if isinstance(part, type) and issubclass(part, Section))
-    return section
 
 
 def _texts(value: Any) -> Iterator[str]:

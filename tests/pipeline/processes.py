@@ -8,17 +8,7 @@ import tempfile
 from pathlib import Path
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(
-    [
-        "matplotlib.figure",
-        "pandas",
-        "pyarrow.parquet",
-        "scipy.stats",
-        "sklearn.svm",
-        "transformers.models.auto.tokenization_auto",
-        "transformers.models.bert.modeling_bert",
-    ]
-)
+_FORKS.set_forkserver_preload(["tests.pipeline.preloaded"])
 
 
 class Luigi:

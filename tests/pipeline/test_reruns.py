@@ -1,4 +1,5 @@
 import csv
+import re
 import shutil
 
 import pytest
@@ -19,10 +20,10 @@ def test_an_edit_that_keeps_size_and_date_redoes_what_depends_on_it(built):
 @pytest.mark.parametrize(
     ("old", "new", "jobs", "trained"),
     [
-        ("seeds = [1]", "seeds = [1, 2]", {"TrainProbes", "Analyse"}, "10 of 20"),
+        ("seeds = [1]", "seeds = [1, 2]", {"Encode", "TrainProbes", "Analyse"}, "10 of 20"),
         ('"pos",', '"pos", "ttype",', {"BuildDatasets", "Encode", "TrainProbes", "Analyse"}, "1 of 11"),
         ("epochs = 2", "epochs = 1", {"TrainProbes", "Analyse"}, "10 of 10"),
-        ('"majority",', '"standardised",', {"TrainProbes", "Analyse"}, "3 of 13"),
+        ('"majority",', '"standardised",', {"Encode", "TrainProbes", "Analyse"}, "3 of 13"),
         ("[probe]", '[anchors]\nanchors = ["pos"]\n[probe]', {"Analyse"}, None),
         ("[probe]", "# a remark\n[probe]", set(), None),
     ],
@@ -91,7 +92,7 @@ def test_outputs_of_what_left_the_study_go_and_a_persons_files_stay(built):
     (built.out / "datasets/de/notes.txt").write_text("mine")
     built.study.write_text(original.replace('"deprel", ', ""))
     built.build("BuildAll")
-    assert [name for name in built.files() if "/de" in name.replace("/dev", "")] == ["datasets/de/notes.txt"]
+    assert [name for name in built.files() if re.search(r"[/_-]de\b", name)] == ["datasets/de/notes.txt"]
     assert set(built.table("results/scores").corpus) == {"en"}
     assert "deprel" not in set(built.table("results/scores").task)
 

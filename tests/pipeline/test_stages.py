@@ -67,12 +67,12 @@ def test_each_stage_runs_alone_and_again_with_force(fresh, pristine):
 
 
 def test_every_control_runs_and_scores_agree_with_scikit_learn(fresh):
-    fresh.edit('controls = ["majority", "random-encoder"]', 'control_tasks = ["*"]')
+    fresh.edit('controls = ["majority", "random-encoder"]', f'control_tasks = ["*"]\ncontrols = {list(CONTROLS)}')
     fresh.edit('format = "conll2009"', 'format = "conll2009"\nroles = "maps"')
     fresh.edit("[semlink]", "[semlink]\nnewer_maps = false")
     fresh.build("TrainProbes")
     scores, predictions = fresh.table("results/scores"), fresh.table("results/predictions")
-    assert set(scores.variant) == {"main", "predicate-lemma", *CONTROLS}
+    assert set(scores.variant) == {"main", "predicate-lemma", *CONTROLS} - {"resampled-verbs", "read-twice"}
     assert "train" not in set(scores.split)
     value = scores.set_index(["task", "variant", "split", "metric"]).value
     assert value.index.is_unique
@@ -91,8 +91,9 @@ def test_every_control_runs_and_scores_agree_with_scikit_learn(fresh):
     real, control = (value["role.vn", variant, "dev", "accuracy"] for variant in ("main", "control-task"))
     assert value["role.vn", "control-task", "dev", "selectivity"] == pytest.approx(real - control)
     mixes = fresh.table("results/mixes")
+    assert "resampled-verbs" in set(mixes.variant)
     assert set(mixes.layer) == {1, 2, 3}
-    assert np.allclose(mixes.groupby(["task", "variant", "side", "checkpoint"]).weight.sum(), 1)
+    assert np.allclose(mixes.groupby(["task", "variant", "side", "checkpoint", "draw"], dropna=False).weight.sum(), 1)
 
 
 def test_pairs_without_a_dev_split_give_a_mix_and_no_score(built):
