@@ -1,7 +1,7 @@
 """Storing the vectors that a corpus's probes will read."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +30,18 @@ _IDEAL_FIGURE_WORDS, _MOST_FIGURE_WORDS = 12, 60
 def read_claims(path: Path) -> dict[str, set[bytes]]:
     """The keys of the entries that a job uses, by store."""
     return {store: set(map(bytes.fromhex, keys)) for store, keys in json.loads(path.read_bytes()).items()}
+
+
+def write_claims(folder: Path, source: Source, views: Mapping[View, Iterable[Reading]]) -> dict[View, int]:
+    """Comes before encoding, so that Prune spares what an interrupted run has stored. Counts each view's texts."""
+    used = {view: source.entries(datasets, view) for view, datasets in views.items()}
+    claims = {
+        source.store(view).folder.name: [entry.key.hex() for entries in by_text.values() for entry in entries]
+        for view, by_text in used.items()
+    }
+    with atomic_path(folder / CLAIMS) as partial:
+        partial.write_text(json.dumps(claims))
+    return {view: len(by_text) for view, by_text in used.items()}
 
 
 class Encode(CorpusJob):
@@ -69,12 +81,14 @@ class Encode(CorpusJob):
 
         return self._source(*read_table(self.working_file(_ABOUT))["precision"].to_pylist())
 
+    def forecast(self) -> Forecast:
+        return Forecast(self._source())
+
     def expected_facts(self) -> ModelFacts:
-        """For estimates. No weights are fetched or loaded."""
-        return Forecast(self._source()).facts
+        return self.forecast().facts
 
     def estimate(self, timed: bool) -> Cost:
-        forecast = Forecast(self._source())
+        forecast = self.forecast()
         views, _ = self._wanted(forecast.facts)
         return Cost(*forecast.estimate(views, timed, bool(self.not_before)))
 
@@ -86,25 +100,18 @@ class Encode(CorpusJob):
 
         source = self._source()
         views, figure = self._wanted(source.facts)
-        # Claimed first, so that Prune spares what an interrupted run has stored.
-        used = {view: source.entries(datasets, view) for view, datasets in views.items()}
-        claims = {
-            source.store(view).folder.name: [entry.key.hex() for entries in by_text.values() for entry in entries]
-            for view, by_text in used.items()
-        }
-        with atomic_path(self.private / CLAIMS) as partial:
-            partial.write_text(json.dumps(claims))
+        used = write_claims(self.private, source, views)
         label = f"Encode {self.corpus}"
         encoded = [source.fill(datasets, view, bool(self.not_before), label) for view, datasets in views.items()]
 
         snapshot = None if self.run.encoder_folder(self.encoder) else self._model_folder()
         revision = snapshot.name if snapshot else "local folder"
         about = {"encoder": self.encoder, "revision": revision} | source.description()
-        write_table(pa.Table.from_pylist([about])[: len(used[TRAINED])], self.working_file(_ABOUT, out))
+        write_table(pa.Table.from_pylist([about])[: used[TRAINED]], self.working_file(_ABOUT, out))
         similarities = similarity_table(self.encoder, self.corpus, figure, source.store())
         write_table(similarities, self.working_file("similarities.parquet", out))
         controls = f", and {sum(encoded[1:]):,} for controls" if any(encoded[1:]) else ""
-        return f"encoded {encoded[0]:,} of {len(used[TRAINED]):,} sentences{controls}"
+        return f"encoded {encoded[0]:,} of {used[TRAINED]:,} sentences{controls}"
 
     def _wanted(self, facts: ModelFacts) -> tuple[dict[View, list[Reading]], dict[str, Text]]:
         """What is read in each view, and the sentence of the similarity figure by its id."""
