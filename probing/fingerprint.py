@@ -1,8 +1,15 @@
-"""Short names for content."""
+"""Short names for content, and the versions of the software that made it."""
 
 import hashlib
 import json
+from importlib.metadata import version
 from typing import Any
+
+_SOFTWARE = ("roleprobe", "torch", "transformers", "scikit-learn", "scipy", "numpy", "pandas", "pyarrow")
+
+
+def software() -> dict[str, str]:
+    return {name: version(name) for name in _SOFTWARE}
 
 
 def fingerprint(*parts: Any) -> str:

@@ -1,16 +1,20 @@
 """Training the probes that experiments ask for, on an encoder's vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 from probing.controls import MAIN
 from probing.controls.experiment import Experiment
+from probing.controls.plan import Plan
+from probing.controls.tables import result_tables
 from probing.models.source import Source
 from probing.probes.cache import fit_all
 from probing.probes.cost import Shape
 from probing.probes.probe import Examples, Fit, Probe
+from probing.probes.saved import save_probe
 from probing.settings import Training
+from semlink.parquet import write_tables
 
 VERSION = 2  # raise it when the same probe would give another fit
 
@@ -36,6 +40,34 @@ def fit_experiments(
     pairs = [(probe, store(experiment.view)) for experiment, probe in probes.items()]
     fits, trained = fit_all(pairs, training, folder, VERSION, device, label, again)
     return {experiment: fits[probe] for experiment, probe in probes.items()}, trained
+
+
+def write_fits(
+    plan: Plan,
+    fits: Mapping[Experiment, Fit],
+    source: Source,
+    encoder: str,
+    corpus: str,
+    tables_folder: Path,
+    out: Path,
+    study_folder: Path | None = None,
+) -> None:
+    """The result tables, and the main probes under `out`, whose files will end up in `study_folder`."""
+    write_tables(result_tables(encoder, corpus, plan, fits), tables_folder)
+    for experiment, fit in fits.items():
+        if experiment.variant == MAIN:
+            save_probe(
+                out,
+                corpus=corpus,
+                task=experiment.dataset.task,
+                encoder=encoder,
+                seed=experiment.seed,
+                fit=fit,
+                labels=experiment.labels,
+                dataset=experiment.dataset,
+                source=source,
+                study_folder=study_folder,
+            )
 
 
 def shapes(experiments: Sequence[Experiment]) -> list[Shape]:

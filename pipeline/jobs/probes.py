@@ -10,7 +10,7 @@ from pipeline.jobs.encode import Encode
 
 class TrainProbes(CorpusJob):
     stage = "TrainProbes"
-    version = 2
+    version = 3
 
     def __init__(self, encode: Encode, datasets: Job) -> None:
         super().__init__(encode.run, encode.corpus, encode, datasets, encoder=encode.encoder)
@@ -31,14 +31,12 @@ class TrainProbes(CorpusJob):
 
     def build(self, out: Path) -> str:
         from probing.controls.plan import Plan
-        from probing.controls.tables import result_tables
-        from probing.training import fit_experiments
-        from semlink.parquet import write_tables
+        from probing.training import fit_experiments, write_fits
 
         run, source, label = self.run, self._encode.source(), f"TrainProbes {self.corpus}"
         plan = Plan.read(run.folder, self.corpus, run.study, source.facts)
         fits, trained = fit_experiments(
             plan.experiments, source, run.study.probe, self.private / "fits", run.device, label, bool(self.not_before)
         )
-        write_tables(result_tables(self._encode.encoder, self.corpus, plan, fits), self.working_file("", out))
+        write_fits(plan, fits, source, self._encode.encoder, self.corpus, self.working_file("", out), out, run.folder)
         return f"trained {trained:,} of {len(set(fits.values())):,} probes"
