@@ -28,6 +28,7 @@ class CompareRoleSets(CorpusJob):
             load_lexicon(run, self.corpus),
             run.study.rolesets,
             self.options.provisional,
+            out / "props" / self.corpus,
         )
         write_tables(tables, self.working_file("", out))
         settings = {kind: tables[name]["setting"].nunique() for kind, name in PREFIXES.items()}

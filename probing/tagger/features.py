@@ -12,7 +12,6 @@ from probing.tagger.kinds import Kind
 from probing.tagger.propositions import Proposition, Tagging
 from probing.tagger.role_sets import REFERENCE
 
-LEAST_COUNT = 2
 NO_ARGUMENT, EXTENDS = -1, -2
 _LEXICAL = frozenset({"verb", "lemma", "word", *SENSE_FACTS})
 
@@ -24,7 +23,7 @@ class Features:
     """
 
     def __init__(self, propositions: Sequence[Proposition], kind: Kind) -> None:
-        self.templates = kind.templates
+        self.templates, self.least_count = kind.templates, kind.least_count
         self._number = {proposition: number for number, proposition in enumerate(propositions)}
         numbers: dict = {}
         clauses: list[int] = []
@@ -86,19 +85,21 @@ def _answers(candidates: Sequence[Candidate], gold: Tagging) -> list[int]:
 
 
 class Vocabulary:
-    """The features that recur in the training rows, without those that tell a hidden fact.
+    """The features that the training rows have `least_count` times, without those that tell a hidden fact.
 
     A feature that names a word has the value 1, and any other has `syntax_value`. Many templates say much the same
     about syntax, and a value below 1 keeps them from drowning what is known of the words.
     """
 
-    def __init__(self, features: Features, rows: np.ndarray, hidden: frozenset[str], syntax_value: float = 1) -> None:
+    def __init__(
+        self, features: Features, rows: np.ndarray, hidden: frozenset[str], least_count: int, syntax_value: float = 1
+    ) -> None:
         self._features, self.size = features, 0
         self._numbers: dict[int, np.ndarray] = {}
         for column, template in enumerate(features.templates):
             if hidden.isdisjoint(template):
                 values = features.values[:, column]
-                kept = np.flatnonzero(np.bincount(values[rows]) >= (LEAST_COUNT if template else 1))
+                kept = np.flatnonzero(np.bincount(values[rows]) >= (least_count if template else 1))
                 self._numbers[column] = np.full(values.max() + 1, -1, np.int32)
                 self._numbers[column][kept] = self.size + np.arange(len(kept))
                 self.size += len(kept)

@@ -22,6 +22,7 @@ class Kind:
     arguments_in: Callable[[Predicate, str], list[Span] | None]
     describe: Callable[[Proposition], tuple[Facts, Sequence[Candidate]]]  # candidates in order, outer before inner
     templates: Sequence[tuple[str, ...]]
+    least_count: int  # of a feature among the training arguments, for it to help label them
     as_scored: Callable[[Tagging], Tagging]
 
 
@@ -31,6 +32,7 @@ HEADS = Kind(
     heads_in,
     head_facts.describe,
     head_templates.TEMPLATES,
+    2,
     list,
 )
 SPANS = Kind(
@@ -39,5 +41,6 @@ SPANS = Kind(
     spans_in,
     constituent_facts.describe,
     constituent_templates.TEMPLATES,
+    1,
     join_continuations,
 )

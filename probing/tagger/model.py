@@ -21,7 +21,8 @@ from semlink.corpus.role_sets import sense_in
 
 # Chosen on development splits. On little data, stopping early would hold back the role set with more labels.
 FINDER = Schedule(rate=0.06, damping=0.1, passes=4, batch=256, least_rows=300_000)
-LABELLER = Schedule(rate=0.3, damping=0.1, passes=4, batch=128, least_rows=100_000)
+LABELLER = Schedule(rate=0.2, damping=0.01, passes=4, batch=128, least_rows=100_000)
+FINDER_LEAST_COUNT = 2
 LABELLER_SYNTAX_VALUE = 0.4
 LEAST_CHANCE = 0.01  # of being an argument; a candidate below it is none
 
@@ -42,10 +43,12 @@ class Finder:
         self.features, hidden = features, HIDDEN[knowledge]
         rows, owners = features.rows(training)
         found = features.answers[rows] != NO_ARGUMENT
-        self._vocabulary = Vocabulary(features, rows, hidden)
+        self._vocabulary = Vocabulary(features, rows, hidden, FINDER_LEAST_COUNT)
         weights = fit_softmax(self._vocabulary.matrix(rows), found.astype(np.intp), 2, FINDER)
         self._weights = weights[:, 1] - weights[:, 0]
-        self._argument_vocabulary = Vocabulary(features, rows[found], hidden, LABELLER_SYNTAX_VALUE)
+        self._argument_vocabulary = Vocabulary(
+            features, rows[found], hidden, features.least_count, LABELLER_SYNTAX_VALUE
+        )
         self._shortlists: dict[tuple[Proposition, ...], Shortlist] = {}
         self.arguments = self._listed(rows[found], owners[found], np.zeros(0))
 

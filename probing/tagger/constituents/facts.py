@@ -1,7 +1,7 @@
 """What the tagger knows from a Penn Treebank tree about a predicate and each constituent that may be an argument."""
 
 from collections.abc import Hashable, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from probing.tagger.constituents.tree import Constituent, Node, ancestors, build_tree, select_candidates
 from probing.tagger.facts import Candidate, Facts, Words, verb_facts
@@ -66,6 +66,7 @@ class _View(Words):
         helpers = [word for height in range(min(self.chain + 1, len(climb) - 1)) for word in self._verbs_before(height)]
         self.helper = self.words[helpers[0]] if helpers else None
         self.auxiliary = "have" if self.helper in _HAVE else "be" if self.helper in _PASSIVE else self.helper
+        self.commas = [0, *accumulate(tag == "," for tag in self.tags)]  # before each word
         self.levels: list[Facts] = []
         governor, subjects, objects, relative = None, 0, 0, False
         for height, parent in enumerate(climb[1:]):
@@ -103,7 +104,12 @@ class _View(Words):
         climb, complements = self.climb, self.complements
         objects = [node for node in complements if node.label in _COMPLEMENTS]
         clause = climb[min(self.chain + 1, len(climb) - 1)]
+        nouns = [node for node in clause.children[:_LONGEST] if node.label == "NP" and clause.label in _CLAUSES]
+        above = (ancestor.children[0].label for ancestor in climb[self.chain + 1 : self.chain + 3])
         return {
+            "subject": self.words[nouns[0].head] if nouns else None,
+            "subject_tag": self.tags[nouns[0].head] if nouns else None,
+            "extraction": (bool(nouns), next((label for label in above if label.startswith("WH")), None)),
             "auxiliary": self.auxiliary,
             "subcategorisation": (climb[1].label, _labels(complements)),
             "objects": _labels(objects),
@@ -121,11 +127,11 @@ class _View(Words):
             return "subject" if passive and self.marker(sister) == "by" else ("in", sister.label, node.label)
         if not height and node.start > self.predicate and self.climb[1].label == "VP":
             if node.label == "NP":
-                return "object", "NP" in _labels(self.complements[: node.index - self.climb[0].index - 1])
+                return "object", _sibling(node, -1).label == "NP", _sibling(node, 1).label == "NP"
             return "subject" if passive and marker == "by" else (node.label, marker)
         if node.label not in ("NP", "WHNP") and not node.label.startswith("NN"):
             return "outside", node.label, marker
-        return ("object", False) if passive or self.levels[height]["nearer"][0] else "subject"  # type: ignore[index]
+        return ("object", False, False) if passive or self.levels[height]["nearer"][0] else "subject"  # type: ignore[index]
 
     def candidate(self, found: Constituent, passive: bool) -> Facts:
         node, sister, height = found
@@ -133,7 +139,11 @@ class _View(Words):
         marker, before, after = self.marker(node), _sibling(node, -1), _sibling(node, 1)
         content = node.children[-1].head if node.label in _MARKED else node.head
         level, side = self.levels[height], node.start < self.predicate
-        fall = (node.label,) if node is sister else (sister.label, node.label)
+        fall = (
+            (node.label,)
+            if node is sister
+            else (sister.label, node.parent is sister, node.label, node.head == sister.head)
+        )
         sisters = self.climb[height + 1].children
         between = sisters[sister.index + 1 : step.index] if side else sisters[step.index + 1 : sister.index]
         beyond = sisters[: sister.index][::-1] if side else sisters[sister.index + 1 :]
@@ -171,4 +181,9 @@ class _View(Words):
             "sibling_after": after.label,
             "head_before": words[before.head],
             "head_after": words[after.head],
+            "stem": words[content][:4],
+            "tags_before": (tags[max(node.start - 2, ROOT)], tags[node.start - 1]),
+            "inner_markers": tuple([self.marker(child) for child in sister.children[1:3]]),
+            "marker_after": self.marker(after),
+            "commas": min(self.commas[max(node.start, self.predicate)] - self.commas[min(node.end, self.predicate)], 2),
         }

@@ -24,7 +24,7 @@ class Node:
 
 class Constituent(NamedTuple):
     node: Node
-    sister: Node  # of the verb or of an ancestor: the node itself, or its parent
+    sister: Node  # of the verb or of an ancestor: the node itself, or the phrase that it is part of
     height: int  # of that ancestor above the verb
 
 
@@ -63,11 +63,14 @@ def _reachable(climb: list[Node]) -> Iterator[Constituent]:
         for sister in parent.children:
             if sister is not climb[height]:
                 yield Constituent(sister, sister, height)
-                opened = sister.label == "PP" or (not height and sister.label in _OPENED_BESIDE_THE_VERB)
-                if opened and len(sister.children) > 1:
-                    yield from (Constituent(child, sister, height) for child in sister.children if _may_stand(child))
+                if sister.label == "PP" or (not height and sister.label in _OPENED_BESIDE_THE_VERB):
+                    yield from (Constituent(part, sister, height) for part in _parts(sister))
 
 
-def _may_stand(node: Node) -> bool:
-    """Whether a part of a phrase can be an argument without the rest."""
-    return bool(node.children) or node.label.startswith("NN")
+def _parts(phrase: Node) -> Iterator[Node]:
+    """The children that can be an argument without the rest, and a noun phrase's noun even where it lies deeper."""
+    for child in phrase.children if phrase.children[1:] else ():
+        if child.children or child.label.startswith("NN"):
+            yield child
+        if phrase.label == child.label == "NP" and child.head == phrase.head and child.children[1:]:
+            yield from (word for word in child.children if word.head == child.head and not word.children)
