@@ -1,5 +1,6 @@
 """Timing calls and commands."""
 
+import os
 import subprocess
 import sys
 import time
@@ -18,11 +19,15 @@ def seconds(call: Callable[[], object], repeats: int = 1) -> float:
     return min(times)
 
 
-def run_stage(stage: str, *flags: object) -> tuple[float, float]:
-    """Seconds, and the peak gigabytes of memory besides mapped files, of a `luigi` command. Memory needs Linux."""
+def run_stage(stage: str, *flags: object, checkout: Path | None = None) -> tuple[float, float]:
+    """Seconds, and the peak gigabytes of memory besides mapped files, of a `luigi` command. Memory needs Linux.
+
+    With a `checkout`, its code runs in place of the installed one.
+    """
     command = [Path(sys.executable).with_name("luigi"), "--module", "pipeline", stage, *map(str, flags)]
     started, peak = time.perf_counter(), 0
-    with subprocess.Popen(command) as process:
+    environment = os.environ | ({"PYTHONPATH": str(checkout)} if checkout else {})
+    with subprocess.Popen(command, cwd=checkout, env=environment) as process:
         while process.poll() is None:
             with suppress(OSError, IndexError):
                 peak = max(peak, int(Path(f"/proc/{process.pid}/status").read_text().split("RssAnon:")[1].split()[0]))

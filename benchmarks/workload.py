@@ -26,7 +26,7 @@ _ZIPF = np.cumsum(1 / np.arange(1, TYPES + 1))
 
 def save_random_bert(folder: Path, **config: int) -> Path:
     """BERT-base unless `config` says otherwise. Its speed is that of the trained model."""
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *_STEMS, *(f"##{own}" for own in _SYLLABLES)]
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *_STEMS, *(f"##{ending}" for ending in _SYLLABLES)]
     tf.BertTokenizer(vocab={piece: i for i, piece in enumerate(pieces)}, model_max_length=512).save_pretrained(folder)
     tf.BertModel(tf.BertConfig(vocab_size=len(pieces), **config)).save_pretrained(folder)
     return folder
@@ -37,8 +37,10 @@ def invent_sentences(random: np.random.Generator, words: float, mean_length: flo
     return [_VOCABULARY[np.searchsorted(_ZIPF, random.random(int(n)) * _ZIPF[-1])].tolist() for n in lengths]
 
 
-def write_study(folder: Path, encoder: Path, scale: float, mean_length: float = PAPERS_LENGTH) -> Path:
-    """All 20 tasks, one seed and no controls. Rated sentences and pairs share no text with the corpus."""
+def write_study(
+    folder: Path, encoder: Path, scale: float, mean_length: float = PAPERS_LENGTH, settings: str = "controls = []\n"
+) -> Path:
+    """All 20 tasks and one seed. Rated sentences and pairs share no text with the corpus."""
     random = np.random.default_rng(0)
     for split, share in {"train": 0.92, "dev": 0.03, "test": 0.05}.items():
         sentences = invent_sentences(random, scale * share * WORDS, mean_length)
@@ -52,7 +54,7 @@ def write_study(folder: Path, encoder: Path, scale: float, mean_length: float = 
                 {"pred_idx": 0, "arg_idx": i + 1}
                 | {
                     "responses": [
-                        {"spr_property": own, "response": int(random.integers(1, 6))} for own in SPR_TASKS.values()
+                        {"spr_property": name, "response": int(random.integers(1, 6))} for name in SPR_TASKS.values()
                     ]
                 }
                 for i in range(max(1, round(len(words) / WORDS_PER_RATING)))
@@ -66,7 +68,7 @@ def write_study(folder: Path, encoder: Path, scale: float, mean_length: float = 
     study.write_text(f"""\
 encoders = [{json.dumps(str(encoder))}]
 seeds = [1]
-controls = []
+{settings}
 [corpora.en]
 format = "sr3de"
 train = "PB/train.conll"
