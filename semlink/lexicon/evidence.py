@@ -12,7 +12,7 @@ from semlink.lexicon.spellings import class_lineage, frame_element
 
 
 @dataclass(frozen=True)
-class Claim:
+class Statement:
     """One source's roles for a roleset in a VerbNet class, or its elements in a frame."""
 
     source: str
@@ -22,11 +22,11 @@ class Claim:
 
 
 class Evidence:
-    """Each list has the instances' claims first, the commonest first, and then the maps' in their order."""
+    """Each list has the instances' statements first, the commonest first, and then the maps' in their order."""
 
     def __init__(self, tables: Mapping[str, pa.Table], annotations: Iterable[Annotation]) -> None:
-        self.classes: dict[str, list[Claim]] = defaultdict(list)
-        self.frames: dict[str, list[Claim]] = defaultdict(list)
+        self.classes: dict[str, list[Statement]] = defaultdict(list)
+        self.frames: dict[str, list[Statement]] = defaultdict(list)
         self.member_frames: dict[tuple[str, str], list[FrameLink]] = defaultdict(list)  # by top-level class and lemma
         self._elements: dict[tuple[str, str, str], list[str]] = defaultdict(list)
         self._used_elements: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
@@ -59,8 +59,8 @@ class Evidence:
                 for pb, fn in elements:
                     if vn := dict(roles)[pb]:
                         self._used_elements[class_lineage(vn_class)[-1], frame, vn][fn] += count
-        classes.append_claims(self.classes)
-        frames.append_claims(self.frames)
+        classes.append_statements(self.classes)
+        frames.append_statements(self.frames)
 
     def _add_maps(self, tables: Mapping[str, pa.Table]) -> None:
         entries: dict[tuple[str, str, str, str | None], dict[str, str]] = defaultdict(dict)
@@ -68,14 +68,14 @@ class Evidence:
             if link.vn_class and link.pb and link.vn and link.pb[1:].isdigit():
                 entries[link.roleset, link.source, link.vn_class, link.version].setdefault(link.pb, link.vn)
         for (roleset, source, vn_class, _), labels in entries.items():
-            if (claim := Claim(source, vn_class, labels)) not in self.classes[roleset]:
-                self.classes[roleset].append(claim)
+            if (statement := Statement(source, vn_class, labels)) not in self.classes[roleset]:
+                self.classes[roleset].append(statement)
         direct: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
         for roleset, frame, pb, fn in table_to_rows(DirectLink, tables["pb_fn"]):
             if pb[1:].isdigit():
                 direct[roleset, frame].setdefault(pb, fn)
         for (roleset, frame), labels in direct.items():
-            self.frames[roleset].append(Claim(FRAME_FILES, frame, labels))
+            self.frames[roleset].append(Statement(FRAME_FILES, frame, labels))
         for member in table_to_rows(FrameLink, tables["vn_fn"]):
             self.member_frames[class_lineage(member.vn_class)[-1], member.lemma.lower()].append(member)
         for element in table_to_rows(ElementLink, tables["vn_fn_roles"]):
@@ -96,7 +96,7 @@ class _Tally:
             if label:
                 self.labels[roleset, name][pb][label] += count
 
-    def append_claims(self, claims: dict[str, list[Claim]]) -> None:
+    def append_statements(self, statements: dict[str, list[Statement]]) -> None:
         for (roleset, name), count in self.verbs.most_common():
             labels = {pb: used.most_common(1)[0][0] for pb, used in sorted(self.labels[roleset, name].items())}
-            claims[roleset].append(Claim(USAGE, name, labels, count))
+            statements[roleset].append(Statement(USAGE, name, labels, count))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from semlink.lexicon.evidence import Claim, Evidence
+from semlink.lexicon.evidence import Evidence, Statement
 from semlink.lexicon.files import MapFiles
 from semlink.lexicon.instances import Annotation, load_annotations
 from semlink.lexicon.links import FRAME_FILES, SEMLINK_1, USAGE, Description, Roleset, table_to_rows
@@ -35,8 +35,8 @@ class Entry:
     frame: str | None
     elements: Mapping[str, str]
     provisional: bool
-    class_evidence: Sequence[Claim]
-    frame_evidence: Sequence[Claim]
+    class_evidence: Sequence[Statement]
+    frame_evidence: Sequence[Statement]
 
 
 class Lexicon(Mapping[str, Entry]):
@@ -69,8 +69,8 @@ class Lexicon(Mapping[str, Entry]):
             elements.name,
             elements.labels,
             bool(roles.doubtful or elements.doubtful),
-            self.class_claims(roleset),
-            self.frame_claims(roleset, roles.name, roles.labels),
+            self.class_statements(roleset),
+            self.frame_statements(roleset, roles.name, roles.labels),
         )
 
     def __contains__(self, roleset: object) -> bool:
@@ -98,67 +98,80 @@ class Lexicon(Mapping[str, Entry]):
 
     def role_of(self, roleset: str, vn_class: str, pb: str) -> str | None:
         """The VerbNet role that the maps give. No instance is consulted, so none can leak into a test."""
-        claims = _in_class((claim for claim in self.class_claims(roleset) if claim.source != USAGE), vn_class)
-        return next((claim.labels[pb] for claim in claims if pb in claim.labels), None)
+        statements = _in_class(
+            (statement for statement in self.class_statements(roleset) if statement.source != USAGE), vn_class
+        )
+        return next((statement.labels[pb] for statement in statements if pb in statement.labels), None)
 
-    def class_claims(self, roleset: str) -> list[Claim]:
+    def class_statements(self, roleset: str) -> list[Statement]:
         return list(self._evidence.classes.get(roleset, ()))
 
-    def frame_claims(self, roleset: str, vn_class: str | None, roles: Mapping[str, str]) -> list[Claim]:
+    def frame_statements(self, roleset: str, vn_class: str | None, roles: Mapping[str, str]) -> list[Statement]:
         """The frames that instances chose, then those that the maps offer for the class, then the frame files'."""
         known = self._evidence.frames.get(roleset, ())
         through_class = []
         if vn_class:
             for link in self._evidence.member_frames.get((class_lineage(vn_class)[-1], roleset_lemma(roleset)), ()):
                 found = self._through_roles(vn_class, link.frame, roles)
-                through_class.append(Claim(link.source, link.frame, {pb: fn for pb, (fn, _) in found.items()}))
+                through_class.append(Statement(link.source, link.frame, {pb: fn for pb, (fn, _) in found.items()}))
         direct = [
-            Claim(claim.source, claim.name, {pb: self.spell(fn) for pb, fn in claim.labels.items()})
-            for claim in known
-            if claim.source != USAGE
+            Statement(statement.source, statement.name, {pb: self.spell(fn) for pb, fn in statement.labels.items()})
+            for statement in known
+            if statement.source != USAGE
         ]
-        return [*(claim for claim in known if claim.source == USAGE), *through_class, *direct]
+        return [*(statement for statement in known if statement.source == USAGE), *through_class, *direct]
 
     def choose_roles(self, roleset: str, vn_class: str | None = None) -> Choice:
         """The roles under `vn_class`. Without one, under the roleset's commonest class, completed from its others."""
-        claims = self.class_claims(roleset)
+        statements = self.class_statements(roleset)
         # Instances often give a class without roles, which the maps then supply.
-        usable = (claim.name for claim in claims if any(other.labels for other in _in_class(claims, claim.name)))
+        usable = (
+            statement.name
+            for statement in statements
+            if any(other.labels for other in _in_class(statements, statement.name))
+        )
         name = vn_class or next(usable, None)
         if name is None:
             return Choice(None, {}, {}, frozenset())
-        in_class = _in_class(claims, name)
+        in_class = _in_class(statements, name)
         labels: dict[str, str] = {}
         sources: dict[str, str] = {}
-        for claim in in_class if vn_class else in_class + claims:
+        for statement in in_class if vn_class else in_class + statements:
             # Sources can number a class's roles differently, and merging them must not give one role twice.
-            taken = {vn for pb, vn in labels.items() if claim.labels.get(pb) != vn}
-            for pb, vn in claim.labels.items():
+            taken = {vn for pb, vn in labels.items() if statement.labels.get(pb) != vn}
+            for pb, vn in statement.labels.items():
                 if pb not in labels and vn not in taken:
-                    labels[pb], sources[pb] = vn, claim.source
-        disputed = frozenset(pb for pb, vn in labels.items() if _is_disputed(in_class if vn_class else claims, pb, vn))
+                    labels[pb], sources[pb] = vn, statement.source
+        disputed = frozenset(
+            pb for pb, vn in labels.items() if _is_disputed(in_class if vn_class else statements, pb, vn)
+        )
         return Choice(name, dict(sorted(labels.items())), sources, disputed)
 
     def choose_elements(
         self, roleset: str, vn_class: str | None, roles: Mapping[str, str], frame: str | None = None
     ) -> Choice:
         """The elements under `frame`. Without one, under the roleset's commonest frame, or else the best on offer."""
-        claims = self.frame_claims(roleset, vn_class, roles)
-        chosen = [claim.name for claim in claims if claim.source == USAGE]
-        names = [frame] if frame else chosen or list(dict.fromkeys(claim.name for claim in claims))
+        statements = self.frame_statements(roleset, vn_class, roles)
+        chosen = [statement.name for statement in statements if statement.source == USAGE]
+        names = [frame] if frame else chosen or list(dict.fromkeys(statement.name for statement in statements))
         usual = self.choose_roles(roleset).labels
         options = []
         for name in names if frame != NO_FRAME else ():
-            in_frame = [claim for claim in claims if claim.name == name]
+            in_frame = [statement for statement in statements if statement.name == name]
             found = {
-                pb: (fn, claim.source)
-                for claim in in_frame
-                if claim.source == FRAME_FILES
-                for pb, fn in claim.labels.items()
+                pb: (fn, statement.source)
+                for statement in in_frame
+                if statement.source == FRAME_FILES
+                for pb, fn in statement.labels.items()
             }
             through_roles = self._through_roles(vn_class, name, roles) if vn_class else {}
             found |= through_roles
-            found |= {pb: (fn, USAGE) for claim in in_frame if claim.source == USAGE for pb, fn in claim.labels.items()}
+            found |= {
+                pb: (fn, USAGE)
+                for statement in in_frame
+                if statement.source == USAGE
+                for pb, fn in statement.labels.items()
+            }
             # The instances' element went with the usual role, so it yields where the role is another.
             found |= {pb: label for pb, label in through_roles.items() if roles[pb] != usual.get(pb)}
             labels, sources = ({pb: found[pb][part] for pb in sorted(found)} for part in (0, 1))
@@ -215,20 +228,20 @@ class Lexicon(Mapping[str, Entry]):
         }
 
 
-def _in_class(claims: Iterable[Claim], vn_class: str) -> list[Claim]:
-    """The claims about a class and its relatives. Within each source, those about the class itself come first."""
+def _in_class(statements: Iterable[Statement], vn_class: str) -> list[Statement]:
+    """The statements about a class and its relatives. Within each source, those about the class itself come first."""
     top = class_lineage(vn_class)[-1]
-    related = [claim for claim in claims if class_lineage(claim.name)[-1] == top]
-    order = [claim.source for claim in related]
-    return sorted(related, key=lambda claim: (order.index(claim.source), claim.name != vn_class))
+    related = [statement for statement in statements if class_lineage(statement.name)[-1] == top]
+    order = [statement.source for statement in related]
+    return sorted(related, key=lambda statement: (order.index(statement.source), statement.name != vn_class))
 
 
-def _is_disputed(claims: Sequence[Claim], pb: str, vn: str) -> bool:
+def _is_disputed(statements: Sequence[Statement], pb: str, vn: str) -> bool:
     """A source never gives the argument this role, or the best source gives several and has no counts to choose by."""
     offered: dict[str, set[str]] = {}
-    for claim in claims:
-        if pb in claim.labels:
-            offered.setdefault(claim.source, set()).add(claim.labels[pb])
+    for statement in statements:
+        if pb in statement.labels:
+            offered.setdefault(statement.source, set()).add(statement.labels[pb])
     best, roles = next(iter(offered.items()))
     return (best != USAGE and len(roles) > 1) or any(vn not in roles for roles in offered.values())
 

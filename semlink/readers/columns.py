@@ -128,8 +128,8 @@ def read_blocks(path: Path, layout: Layout) -> Iterator[Block]:
             continue
         word_id, cells = _parse_row(line, layout, path, number)
         if not isinstance(word_id, int):
-            first, sign, last = word_id
-            if sign == "-":
+            first, separator, last = word_id
+            if separator == "-":
                 (multiwords if first == 1 else block.multiwords).append((range(first - 1, last), cells))
             else:
                 (empty_nodes if first == 0 else block.empty_nodes).append((first, cells))

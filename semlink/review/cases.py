@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from semlink.align.monotone import AMBIGUOUS, DISPLACED, NO_CANDIDATE, WEAK
 from semlink.align.place_instances import Placed
 from semlink.align.verbs import Verb
-from semlink.lexicon.evidence import Claim
+from semlink.lexicon.evidence import Statement
 from semlink.lexicon.links import FRAME_FILES, OVERRIDE, SEMLINK_1, SEMLINK_2, USAGE
 from semlink.lexicon.lookup import Lexicon
 from semlink.records import Predicate, Sentence
@@ -111,20 +111,24 @@ def _roleset_case(
     seen = {argument.pb for _, predicate in uses for argument in predicate.numbered}
     sentence, example = max(uses, key=lambda use: (len({a.pb for a in use[1].numbered}), -len(use[0].words)))
     roles = lexicon.choose_roles(roleset, example.vn_class if example.semlink_terminal is not None else None)
-    frames = lexicon.frame_claims(roleset, roles.name, roles.labels)
+    frames = lexicon.frame_statements(roleset, roles.name, roles.labels)
     reasons, offers = [], []
     if roles.doubtful and any(a.source != OVERRIDE for _, p in uses for a in p.numbered if a.pb in roles.labels):
         reasons.append(f"disputed: the sources disagree on {' '.join(sorted(roles.doubtful))}")
         # The class in use comes first, since the frames on offer go with its roles.
-        claims = sorted(lexicon.class_claims(roleset), key=lambda claim: claim.name != roles.name)
-        offers += [(_offer("class", claim, claim.labels, seen), claim) for claim in claims if claim.labels]
-    if frames and not any(claim.source == USAGE for claim in frames):
+        statements = sorted(lexicon.class_statements(roleset), key=lambda statement: statement.name != roles.name)
+        offers += [
+            (_offer("class", statement, statement.labels, seen), statement)
+            for statement in statements
+            if statement.labels
+        ]
+    if frames and not any(statement.source == USAGE for statement in frames):
         reasons.append("no-frame-chosen: SemLink's annotators never chose a frame")
-        for claim in sorted(frames, key=lambda claim: claim.name != example.fn_frame):
-            elements = lexicon.choose_elements(roleset, roles.name, roles.labels, claim.name).labels
+        for statement in sorted(frames, key=lambda statement: statement.name != example.fn_frame):
+            elements = lexicon.choose_elements(roleset, roles.name, roles.labels, statement.name).labels
             both = {pb: f"{roles.labels[pb]};{fn}" for pb, fn in elements.items() if pb in roles.labels}
             if both or (elements and not roles.labels):
-                offers.append((_offer("frame", claim, both, seen), claim))
+                offers.append((_offer("frame", statement, both, seen), statement))
     reason = ". ".join(reasons or ["disputed: the sources disagree under the classes of some instances"])
     reason += f". Labelled for now as class={example.vn_class or 'none'} frame={example.fn_frame or 'none'}"
     marks = {argument.position: argument.pb or "" for argument in example.numbered} | {example.position: roleset}
@@ -140,14 +144,16 @@ def _roleset_case(
     return Case(roleset, "roleset", unlocks, reason, _marked(sentence, marks), candidates, confirms, *meaning)
 
 
-def _offer(key: str, claim: Claim, labels: Mapping[str, str], seen: Collection[str | None]) -> str:
-    return " ".join([f"{key}={claim.name}", *(f"{pb}={label}" for pb, label in sorted(labels.items()) if pb in seen)])
+def _offer(key: str, statement: Statement, labels: Mapping[str, str], seen: Collection[str | None]) -> str:
+    return " ".join(
+        [f"{key}={statement.name}", *(f"{pb}={label}" for pb, label in sorted(labels.items()) if pb in seen)]
+    )
 
 
-def _merge_equal(offers: Iterable[tuple[str, Claim]]) -> dict[str, str]:
+def _merge_equal(offers: Iterable[tuple[str, Statement]]) -> dict[str, str]:
     backers: dict[str, dict[str, None]] = defaultdict(dict)
-    for decision, claim in offers:
-        backers[decision][_SOURCE_NAMES.get(claim.source, f"SemLink instances ({claim.instances})")] = None
+    for decision, statement in offers:
+        backers[decision][_SOURCE_NAMES.get(statement.source, f"SemLink instances ({statement.instances})")] = None
     return {decision: ", ".join(names) for decision, names in backers.items()}
 
 

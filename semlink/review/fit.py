@@ -16,7 +16,9 @@ def check_decisions(decided: Overrides, corpus: Sequence[Sentence], placed: Sequ
     for predicate in (p for sentence in corpus for p in sentence.predicates if p.is_verb and p.roleset):
         known = arguments[(predicate.roleset or "").lower()]
         if not known:
-            known.update(pb for claim in lexicon.class_claims(predicate.roleset or "") for pb in claim.labels)
+            known.update(
+                pb for statement in lexicon.class_statements(predicate.roleset or "") for pb in statement.labels
+            )
         known.update(argument.pb for argument in predicate.numbered)
     instances = {item.annotation.instance.case.lower(): item for item in placed}
     for case, decision in decided.decisions.items():

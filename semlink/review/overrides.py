@@ -11,7 +11,7 @@ from semlink.io.sheets import RESAVE, read_sheet
 from semlink.review.decisions import SYNTAX, Decision, Name, split_items
 
 _COLUMNS = ("case", "decision")
-_CANDIDATE = re.compile(r"candidate_([0-9]+)")
+_CANDIDATE = re.compile(r"candidate[_ ]([0-9]+)")
 
 
 @dataclass

@@ -17,7 +17,7 @@ def test_instances_come_first_and_the_maps_complete_them(lexicon):
     assert entry.roles == {"A0": "Agent", "A1": "Theme", "A2": "Recipient"}
     assert (entry.frame, entry.elements) == ("Giving", {"A0": "Donor", "A1": "Theme", "A2": "Recipient"})
     assert not entry.provisional
-    assert [(claim.source, claim.instances) for claim in entry.class_evidence] == [
+    assert [(said.source, said.instances) for said in entry.class_evidence] == [
         ("map-instances", 5),
         ("map-1.2.2c", 0),
     ]

@@ -106,8 +106,8 @@ def test_frame_files_of_version_3_1_in_an_archive_or_a_folder(tmp_path):
     (tmp_path / "hum.xml").write_text(OLD_FRAME_FILE)
     for source in (files.frames, tmp_path):
         lexicon = Lexicon.load(replace(files, frames=source))
-        claims = [(claim.name, claim.labels) for claim in lexicon["hum.01"].class_evidence]
-        assert claims == [("37.3", {"A0": "Agent"}), ("43.2", {"A0": "Theme"})]
+        statements = [(said.name, said.labels) for said in lexicon["hum.01"].class_evidence]
+        assert statements == [("37.3", {"A0": "Agent"}), ("43.2", {"A0": "Theme"})]
         assert lexicon.describe("hum.01") == ("sing closed-mouthed", {"A0": "hummer"})
 
 

@@ -56,9 +56,9 @@ def test_a_fault_is_named_with_its_file_and_line(format, name, old, new, line, m
     ("format", "content"),
     [
         (format, content)
-        for format, own in {"conll2009": CONLL, "up1": UP1, "up2": UP2}.items()
+        for format, fitting in {"conll2009": CONLL, "up1": UP1, "up2": UP2}.items()
         for content in (CONLL, UP1, UD, UP2, "<xml/>", "a\tb\n")
-        if content != own
+        if content != fitting
     ],
     ids=lambda value: value[:9],
 )
