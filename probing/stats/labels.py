@@ -39,8 +39,8 @@ def predictability_table(results: Results) -> pd.DataFrame:
         reference = comparison.reference
         if reference not in labels:
             continue
-        items = results.dataset(corpus, reference, "split", "label", ENTRY)
-        by = [ENTRY, "label"] if items[ENTRY].notna().any() else ["label"]
+        by = [ENTRY, "label"] if results.has_column(corpus, reference, ENTRY) else ["label"]
+        items = results.dataset(corpus, reference, "split", *by)
         key, in_training = items.groupby(by, dropna=False).ngroup(), items.split == "train"
         for task in (task for task in labels if task != reference):
             everywhere = key.map(_commonest(key, labels[task])) == labels[task]

@@ -58,6 +58,9 @@ class Results:
     def dataset_path(self, corpus: str, task: str) -> Path:
         return self.folder / "datasets" / corpus / f"{task}.parquet"
 
+    def has_column(self, corpus: str, task: str, column: str) -> bool:
+        return column in pq.read_schema(self.dataset_path(corpus, task)).names
+
     def dataset(self, corpus: str, task: str, *columns: str) -> pd.DataFrame:
         return read_table(self.dataset_path(corpus, task), columns, dictionary=["text"]).to_pandas()
 

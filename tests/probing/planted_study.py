@@ -47,7 +47,7 @@ SCHEMAS = {
     "encoders": {"encoder": _TEXT, "revision": _TEXT, "layers": _WHOLE, "hidden_size": _WHOLE, "precision": _TEXT},
     "controls_skipped": dict.fromkeys(["corpus", "task", "variant", "reason"], _TEXT),
 }
-_DATASET = dict.fromkeys(["split", "sentence_id", "text", "text_b"], _TEXT) | {"order": _TEXT, "entry": _TEXT}
+_DATASET = dict.fromkeys(["split", "sentence_id", "text", "text_b"], _TEXT)
 _DATASET |= dict.fromkeys(["src", "tgt", *SPAN_COLUMNS], pa.int32())
 
 
@@ -158,6 +158,7 @@ class Planted:
         for task in self.tasks:
             rows = [self._example(task, sentence, argument) for sentence, argument in product(sentences, arguments)]
             types = _DATASET | {"words": pa.list_(_TEXT), "label": _REAL if _is_regression(task) else _TEXT}
+            types |= {"order": _TEXT, "entry": _TEXT} if task in ROLES else {}
             write_table(table(rows, types), folder / "datasets" / corpus / f"{task}.parquet")
             for encoder, variant, seed in product(self.encoders, ("main", *self.variants), self.seeds):
                 is_controlled = task in [row["task"] for row in compared] or not compared
