@@ -15,6 +15,7 @@ __all__ = [  # noqa: RUF022 (loaded by __getattr__, and in the order of the work
     "BuildDatasets",
     "Encode",
     "TrainProbes",
+    "ProbeVerbs",
     "CompareRoleSets",
     "Plot",
     "Report",

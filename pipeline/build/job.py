@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -19,11 +18,9 @@ from pipeline.build.receipt import Receipt, clear_folder
 from pipeline.build.run import STATE, Run
 from pipeline.build.run_log import keep_log, log
 from pipeline.study.downloads import download, pin_for
-from probing.fingerprint import fingerprint
+from probing.fingerprint import fingerprint, software
 from semlink.io.atomic import PARTIAL_SUFFIX
 from semlink.io.errors import InputError
-
-_SOFTWARE = ("roleprobe", "torch", "transformers", "scikit-learn", "scipy", "numpy", "pandas", "pyarrow")
 
 
 def job_lock(job_folder: Path) -> FileLock:
@@ -145,8 +142,7 @@ class Job:
     def _build_and_commit(self) -> None:
         from semlink.parquet import provenance
 
-        started, ingredients = time.time(), self.ingredients()
-        software = {name: version(name) for name in _SOFTWARE}
+        started, ingredients, versions = time.time(), self.ingredients(), software()
         replace(Receipt.read(self.private), ingredients=None).write(self.private)
         out = self.private / "out"
         clear_folder(out)
@@ -154,12 +150,12 @@ class Job:
             leftover.unlink()
         out.mkdir()
         try:
-            with provenance({"job": self.name, "ingredients": ingredients, "software": software}):
+            with provenance({"job": self.name, "ingredients": ingredients, "software": versions}):
                 summary = self.build(out)
             outputs = commit(self.run, self.private, out)
         finally:
             clear_folder(out)
-        Receipt(ingredients, outputs, software, max(time.time(), self.run.began)).write(self.private)
+        Receipt(ingredients, outputs, versions, max(time.time(), self.run.began)).write(self.private)
         if summary:
             log.info("%s: %s (%.1f s)", self.name, summary, time.time() - started)
 

@@ -141,6 +141,12 @@ class TrainProbes(_Stage):
     result = "results"
 
 
+class ProbeVerbs(_Stage):
+    """Test what the encoders know about unseen verbs."""
+
+    result = "results/knowledge.parquet"
+
+
 class CompareRoleSets(_Stage):
     """Compare the role sets with a tagger."""
 

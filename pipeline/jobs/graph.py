@@ -9,11 +9,12 @@ from pipeline.jobs.encode import Encode
 from pipeline.jobs.maps import ParseMaps
 from pipeline.jobs.parse import ParseCorpus
 from pipeline.jobs.probes import TrainProbes
-from pipeline.jobs.results import Analyse, CollectProbes, CollectRoleSets, Plot, Report
+from pipeline.jobs.results import Analyse, CollectKnowledge, CollectProbes, CollectRoleSets, Plot, Report
 from pipeline.jobs.review import WriteReview
 from pipeline.jobs.rolesets import CompareRoleSets
 from pipeline.jobs.room import CheckRoom
 from pipeline.jobs.tidy import Tidy
+from pipeline.jobs.verbs import ProbeVerbs
 from probing.controls import CONTROLS
 from semlink.readers import READERS
 from semlink.readers.nli import PAIR_READERS
@@ -26,6 +27,7 @@ def study_jobs(run: Run) -> list[Job]:
     maps = ParseMaps(run)
     data: list[Job] = []
     probes: list[Job] = []
+    verbs: list[Job] = []
     taggers: list[Job] = []
     for corpus, options in run.study.corpora.items():
         labelled: list[Job] = []
@@ -43,8 +45,10 @@ def study_jobs(run: Run) -> list[Job]:
         for encoder in run.study.encoders:
             encode = Encode(run, corpus, encoder, datasets)
             probes += [encode, TrainProbes(encode, datasets)]
+            verbs.append(ProbeVerbs(encode, datasets))
     collected = CollectProbes(run, probes)
-    results = [*data, collected, Analyse(run, [*data, collected]), CollectRoleSets(run, taggers)]
+    results = [*data, collected, Analyse(run, [*data, collected]), CollectKnowledge(run, verbs)]
+    results.append(CollectRoleSets(run, taggers))
     report = Report(run, [*results, Plot(run, results)])
     jobs = [*report.upstream(), report]
     room = CheckRoom(run, jobs)

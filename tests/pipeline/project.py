@@ -22,6 +22,7 @@ STAGES = (
     "BuildDatasets",
     "Encode",
     "TrainProbes",
+    "ProbeVerbs",
     "CompareRoleSets",
     "Plot",
     "Report",
