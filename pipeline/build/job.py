@@ -122,8 +122,9 @@ class Job:
             # Loaded afresh, so that what a plugin remembers cannot pass from one job to the next.
             with job_lock(self.private), self.run.plugins.active(reload=bool(self.plugged_in)):
                 # Another run may have done it meanwhile, or upstream came out the same as before.
-                if self.reason_to_run():
+                if reason := self.reason_to_run():
                     with keep_log(self.run), self._explaining_os_errors():
+                        log.debug("%s starts: %s", self.name, reason)
                         self.fetch()
                         self._build_and_commit()
 

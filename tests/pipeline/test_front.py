@@ -95,7 +95,9 @@ def test_a_run_keeps_one_log_of_all_its_workers_and_of_its_error(small):
     small.edit("[corpora.en]", 'tasks = ["role.vn"]\n[corpora.en]')
     shown = small.command("BuildDatasets", "--workers", "2", succeeds=False).stderr.splitlines()
     (log,) = small.out.glob("logs/*.log")
-    assert [re.sub(r"^\d\d:\d\d:\d\d ", "", line) for line in log.read_text().splitlines()] == shown
+    kept = [re.sub(r"^\d\d:\d\d:\d\d ", "", line) for line in log.read_text().splitlines()]
+    assert [line for line in kept if " starts: " not in line] == shown
+    assert "Align en starts: it has not been run" in kept
     assert shown[-1].startswith("ERROR") and len(shown) == 3
 
 
