@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +17,7 @@ from tasks.external.read import read_datasets
 from tasks.pairing import pair
 from tasks.pilot import cut_to_pilot
 from tasks.registry import TASKS, Task, check_name, select
-from tasks.treebank import Treebank
+from tasks.treebank import Skipped, Treebank
 from tasks.verbs import describe_verbs
 
 _TEXT, _COUNT = pa.string(), pa.int64()
@@ -28,6 +28,11 @@ _ACCOUNTS = {
 }
 
 
+class Membership(NamedTuple):
+    rank: int  # among the comparison's tasks; 0 is the reference
+    unpaired: int
+
+
 @dataclass(frozen=True)
 class Built:
     task: str  # TASK, or TASK@COMPARISON where a further comparison pairs other rows of it
@@ -36,8 +41,7 @@ class Built:
     skipped: str | None = None  # why there is no table
     dropped: Mapping[str, int] = field(default_factory=dict)  # rows left out, by reason
     slices: Sequence[str] = ()
-    unpaired: Mapping[str, int] = field(default_factory=dict)  # for each comparison that it is in
-    ranks: Mapping[str, int] = field(default_factory=dict)  # its place among the tasks of each
+    memberships: Mapping[str, Membership] = field(default_factory=dict)  # by comparison
 
 
 @dataclass
@@ -45,7 +49,7 @@ class _Version:
     """The rows of a task that some comparisons share."""
 
     draft: Draft
-    unpaired: dict[str, int] = field(default_factory=dict)
+    memberships: dict[str, Membership] = field(default_factory=dict)
 
 
 def build_datasets(
@@ -71,30 +75,28 @@ def build_datasets(
         check_name(name, taken=names)
         names.append(name)
     names = select(names, wanted)
-    given: dict[str, Draft] = {}
-    for group in _compared_together(names, comparisons):
-        if sources := {name: external[name] for name in group if name in external}:
-            given |= read_datasets(sources, treebank.pool.passages if len(sources) < len(group) else ())
-    drafts = {name: given[name] if name in given else treebank.draft(name) for name in names}
-    usable = {name: draft for name, draft in drafts.items() if isinstance(draft, Draft) and not draft.obstacle()}
-    versions = _pair_all(usable, comparisons, max_sentences)
-    for name, draft in drafts.items():
+    group_of = {task: group for group in _compared_together(names, comparisons) for task in group}
+    ready: dict[str, list[_Version] | Skipped] = {}
+    for name in names:
+        if name not in ready:
+            ready |= _pair_all(_drafts(group_of[name], treebank, external), comparisons, max_sentences)
+        pa.default_memory_pool().release_unused()
         origin = "dataset" if name in external else "plugin" if name in TASKS.added else "built-in"
-        if not isinstance(draft, Draft):
-            yield Built(name, origin, None, draft)
+        task, versions = treebank.tasks.get(name), ready.pop(name)
+        if isinstance(versions, Skipped):
+            yield Built(name, origin, None, versions)
             continue
-        task = treebank.tasks.get(name)
-        for number, version in enumerate(versions.get(name) or [_Version(*cut_to_pilot([draft], max_sentences))]):
-            dataset = f"{name}@{next(iter(version.unpaired))}" if number else name
-            ranks = {comparison: comparisons[comparison].tasks.index(name) for comparison in version.unpaired}
-            kept = version.draft
-            if obstacle := kept.obstacle():
+        for number, version in enumerate(versions):
+            dataset, draft = f"{name}@{next(iter(version.memberships))}" if number else name, version.draft
+            if obstacle := draft.obstacle():
                 _refuse_if_needed(name, version, obstacle)
-                yield Built(dataset, origin, None, obstacle, kept.dropped)
+                yield Built(dataset, origin, None, obstacle, draft.dropped)
             else:
-                table = _table(kept, task)
+                table = _table(draft, task)
                 by = _columns_named(table, [*(task.slices if task else ()), *slices])
-                yield Built(dataset, origin, table, None, kept.dropped, by, version.unpaired, ranks)
+                yield Built(dataset, origin, table, None, draft.dropped, by, version.memberships)
+                del table
+        del versions, version, draft
 
 
 def write_datasets(datasets: Iterable[Built], folder: Path, corpus: str) -> dict[str, Path]:
@@ -110,9 +112,10 @@ def write_datasets(datasets: Iterable[Built], folder: Path, corpus: str) -> dict
         accounts["tasks"].append((built.task, built.skipped, rows, built.origin, built.slices))
         accounts["dropped"] += [(built.task, reason, count) for reason, count in built.dropped.items()]
         task = built.task.partition("@")[0]
-        members += [(built.ranks[name], (name, task, built.task, rows, n)) for name, n in built.unpaired.items()]
+        members += [(name, rank, task, built.task, rows, n) for name, (rank, n) in built.memberships.items()]
+        del built  # so that two large tables are never held at once
 
-    accounts["comparisons"] = [row for _, row in sorted(members, key=lambda member: (member[1][0], member[0]))]
+    accounts["comparisons"] = [(name, *rest) for name, _, *rest in sorted(members)]
     for name, kinds in _ACCOUNTS.items():
         table = pa.Table.from_pylist([dict(zip(kinds, row, strict=True)) for row in accounts[name]], pa.schema(kinds))
         write_table(table, folder / "corpora" / corpus / f"{name}.parquet")
@@ -128,22 +131,34 @@ def _compared_together(tasks: Sequence[str], comparisons: Mapping[str, Compariso
     return [[task for task in tasks if task in group] for group in groups]
 
 
+def _drafts(group: Sequence[str], treebank: Treebank, external: Mapping[str, Any]) -> dict[str, Draft | Skipped]:
+    sources = {name: external[name] for name in group if name in external}
+    given = read_datasets(sources, treebank.pool.passages if len(sources) < len(group) else ()) if sources else {}
+    return {name: given[name] if name in given else treebank.draft(name) for name in group}
+
+
 def _pair_all(
-    drafts: Mapping[str, Draft], comparisons: Mapping[str, Comparison], max_sentences: int | None
-) -> dict[str, list[_Version]]:
+    drafts: Mapping[str, Draft | Skipped], comparisons: Mapping[str, Comparison], max_sentences: int | None
+) -> dict[str, list[_Version] | Skipped]:
+    usable = {name: draft for name, draft in drafts.items() if isinstance(draft, Draft) and not draft.obstacle()}
     versions: dict[str, list[_Version]] = {}
     for name, comparison in comparisons.items():
-        present = {task: drafts[task] for task in comparison.tasks if task in drafts}
+        present = {task: usable[task] for task in comparison.tasks if task in usable}
         if comparison.reference not in present or len(present) < 2:
             continue
         paired = pair(name, present)
-        for task, draft in zip(present, cut_to_pilot(paired, max_sentences), strict=True):
+        for rank, (task, draft) in enumerate(zip(present, cut_to_pilot(paired, max_sentences), strict=True)):
             known = versions.setdefault(task, [])
             version = next((version for version in known if _are_alike(version.draft, draft)), None)
             if version is None:
                 known.append(version := _Version(draft))
-            version.unpaired[name] = len(present[task].rows) - len(paired[0].rows)
-    return versions
+            version.memberships[name] = Membership(rank, len(present[task].rows) - len(paired[0].rows))
+    return {
+        name: draft
+        if isinstance(draft, Skipped)
+        else versions.get(name) or [_Version(cut_to_pilot([draft], max_sentences)[0])]
+        for name, draft in drafts.items()
+    }
 
 
 def _are_alike(one: Draft, other: Draft) -> bool:
@@ -154,7 +169,7 @@ def _are_alike(one: Draft, other: Draft) -> bool:
 def _refuse_if_needed(task: str, version: _Version, obstacle: str) -> None:
     """A built-in task that a corpus cannot support is skipped, but not what the user brought or compares."""
     draft = version.draft
-    if draft.place or version.unpaired:
+    if draft.place or version.memberships:
         left_out = "".join(f"; {count:,} rows are left out: {reason}" for reason, count in draft.dropped.items())
         remedy = "A probe needs a train split with two labels or more, and a dev split. Give it more sentences."
         raise InputError(f"{task} cannot be probed: {obstacle}{left_out}", remedy, draft.place and draft.place.name)

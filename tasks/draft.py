@@ -71,7 +71,8 @@ class Draft:
 
     def take(self, chosen: np.ndarray, reason: str) -> Self:
         dropped = Counter(self.dropped) + Counter({reason: len(self.rows) - len(chosen)})
-        return replace(self, rows=self.rows.take(chosen), numbers=self.numbers[chosen], dropped=dict(dropped))
+        rows = self.rows if np.array_equal(chosen, np.arange(len(self.rows))) else self.rows.take(chosen)
+        return replace(self, rows=rows, numbers=self.numbers[chosen], dropped=dict(dropped))
 
     def keep(self, kept: pa.ChunkedArray | np.ndarray, reason: str) -> Self:
         return self.take(np.flatnonzero(kept), reason)

@@ -7,13 +7,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semlink.io.errors import InputError
+from semlink.records import SPLITS
 from tasks.draft import Draft
 from tasks.rows import SIDES, Passage, Pool
 
 
 def pair(comparison: str, drafts: Mapping[str, Draft]) -> list[Draft]:
     """Each task's rows with the keys that all have, in the order of the first task and with its sentence numbers."""
-    reference, *others = (_Keyed(task, draft) for task, draft in drafts.items())
+    keys = pa.chunked_array(map(_keys_of, drafts.values())).dictionary_encode().chunks
+    reference, *others = map(_Keyed, drafts, drafts.values(), keys)
     partners = [reference.partners_in(other) for other in others]
     shared = np.flatnonzero(np.min(partners, axis=0) >= 0)
     if not len(shared):
@@ -29,7 +31,7 @@ def pair(comparison: str, drafts: Mapping[str, Draft]) -> list[Draft]:
     return paired
 
 
-def keys_of(draft: Draft) -> pa.Array:
+def _keys_of(draft: Draft) -> pa.Array:
     """A row's `key`, or else its sentence's id and its sides, as in `s7:2` or `s7:2:4-6`."""
     rows = draft.rows
     if not rows["key"].null_count:
@@ -44,11 +46,13 @@ def keys_of(draft: Draft) -> pa.Array:
 
 
 class _Keyed:
-    def __init__(self, task: str, draft: Draft) -> None:
-        self.task, self.draft, self.keys = task, draft, keys_of(draft)
+    def __init__(self, task: str, draft: Draft, keys: pa.DictionaryArray) -> None:
+        """The keys of all tasks share one dictionary, so their codes can stand for them."""
+        self.task, self.draft, self.keys, self.codes = task, draft, keys, keys.indices.to_numpy()
         self.passages = draft.rows["passage"].to_numpy()
         # Ids, and so keys, may start again in each split.
-        self.items = pc.binary_join_element_wise(draft.splits.combine_chunks(), self.keys, "\t")
+        splits = pc.index_in(draft.pool.splits, pa.array(SPLITS)).to_numpy()[self.passages]
+        self.items = self.codes.astype(np.int64) * len(SPLITS) + splits
 
     def passage(self, row: int) -> Passage:
         return self.draft.pool.passages[self.passages[row]]
@@ -60,13 +64,13 @@ class _Keyed:
 
     def partners_in(self, other: "_Keyed") -> np.ndarray:
         """For each row, the row of `other` that is the same item, or -1."""
-        if self.draft.pool is other.draft.pool and self.items.equals(other.items):
+        if self.draft.pool is other.draft.pool and np.array_equal(self.items, other.items):
             return np.arange(len(self.items))
         self._check_distinct()
         other._check_distinct()
         partners = _find(self.items, other.items)
         alone, theirs = np.flatnonzero(partners < 0), np.setdiff1d(np.arange(len(other.items)), partners)
-        elsewhere = _find(self.keys.take(alone), other.keys.take(theirs))
+        elsewhere = _find(self.codes[alone], other.codes[theirs])
         for row, partner in zip(alone[elsewhere >= 0], theirs[elsewhere[elsewhere >= 0]], strict=True):
             here, there = self.passage(row), other.passage(partner)
             if here.content == there.content:
@@ -102,5 +106,9 @@ class _Keyed:
             raise self.error(repeats[0], problem, "Take one of them out, or give each a `key` of its own.")
 
 
-def _find(values: pa.Array, among: pa.Array) -> np.ndarray:
-    return pc.index_in(values, among).fill_null(-1).to_numpy()
+def _find(values: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """The first place of each value, or -1."""
+    places = np.full(max(values.max(initial=0), among.max(initial=0)) + 1, -1, np.int32)
+    distinct, firsts = np.unique(among, return_index=True)
+    places[distinct] = firsts
+    return places[values]

@@ -86,8 +86,8 @@ class Pool:
         spaced = [p.words if text.count(" ") >= len(p.words) else None for p, text in zip(passages, texts, strict=True)]
         columns = {
             "split": self.splits,
-            "sentence_id": self.ids,
-            # Each word's row repeats its sentence, so the text is held once. On disk it is a plain string.
+            # Each word's row repeats its sentence, so its id and text are held once. On disk they are plain strings.
+            "sentence_id": self.ids.dictionary_encode(),
             "text": pa.array(texts, pa.string()).dictionary_encode(),
             "words": pa.array(spaced, pa.list_(pa.string())),
             "spaces": pa.array([passage.spaces for passage in passages], pa.list_(pa.bool_())),

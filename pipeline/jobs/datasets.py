@@ -108,3 +108,4 @@ class BuildDatasets(CorpusJob):
                     f"Take the task out, or give [corpora.{self.corpus}] a `tasks` list of its own.",
                 )
             yield built
+            del built  # before the next table is made

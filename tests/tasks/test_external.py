@@ -173,7 +173,8 @@ def test_labels_in_text_are_classes_or_values(given, options, expected, tmp_path
     "given",
     [
         ["9.1", "9.10"], ["9.10", "2.5"], ["13.1", "45.6", "72"], ["1", "0", "NA"], ["3.5", "4.5x", "2"], ["5%", "7%"],
-        ["0.0", "1.0"], ["NA", "NA", "NA", "2.5", "1"], ["so", "so.", "no"], ["Yes", "yes", "no"], list(map(str, range(300, 330))), ['"1,5"', "2"],
+        ["0.0", "1.0"], ["NA", "NA", "NA", "2.5", "1"], ["so", "so.", "no"],
+        ["Yes", "yes", "no"], list(map(str, range(300, 330))), ['"1,5"', "2"],
     ],
 )  # fmt: skip
 def test_labels_that_could_be_either_are_refused(given, tmp_path):
