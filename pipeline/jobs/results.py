@@ -6,9 +6,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from pipeline.build.job import Job
+from pipeline.build.job import CorpusJob, Job
 from pipeline.build.receipt import Receipt
 from pipeline.build.run import Run
+from pipeline.jobs.citations import corpus_citations
 from pipeline.study.file import BUILT_IN
 from probing.overview import CorpusInfo, Overview
 from probing.settings import Settings
@@ -103,8 +104,18 @@ class Report(Job):
     def build(self, out: Path) -> str:
         from probing.report.build import write_report
 
-        write_report(self.run.folder, replace(_overview(self.run), signature=self._signature()), out)
-        return f"one page and {len(list(out.rglob('*.tex')))} LaTeX tables"
+        overview = _overview(self.run)
+        corpora = tuple(replace(corpus, cites=self._citations(corpus.name)) for corpus in overview.corpora)
+        write_report(self.run.folder, replace(overview, corpora=corpora, signature=self._signature()), out)
+        return f"one page, {len(list(out.glob('tables/*')))} LaTeX tables, a methods paragraph and its references"
+
+    def _citations(self, corpus: str) -> tuple[str, ...]:
+        from semlink.parquet import read_table
+
+        jobs = (job for job in self.upstream() if isinstance(job, CorpusJob) and job.corpus == corpus)
+        tasks = read_table(self.run.folder / "corpora" / corpus / "tasks.parquet").to_pylist()
+        built = (row["task"] for row in tasks if not row["skipped"])
+        return corpus_citations(self.run, corpus, (path for job in jobs for path in job.sources().values()), built)
 
     def _signature(self) -> dict[str, str]:
         """Taken from the receipts, which know what was used even if the software has been upgraded since."""

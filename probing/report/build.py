@@ -12,11 +12,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from probing.overview import Overview
 from probing.report import paper, paper_claims, rolesets, signature
 from probing.report.figures.plot import collect, figure_path
+from probing.report.methods import methods
 from probing.report.opening import questions
 from probing.report.opening.cautions import banners, cautions
 from probing.report.parts import Plot, Skipped, Table, named_apart
 from probing.report.tables import corpora, errors, examples, knowledge, measures, mixes, repeats, scores, slices
-from probing.report.tables.latex import to_latex
+from probing.report.tables.latex import to_latex, without_outlines
 from probing.stats.bootstrap import DRAWS
 from probing.stats.results import Results
 from semlink.io.atomic import atomic_path
@@ -55,12 +56,13 @@ TABLES: dict[str, Callable[[Results], Iterable[Table | Skipped]]] = {
 
 
 def write_report(folder: Path, overview: Overview, out: Path) -> None:
-    """Write `out/report.html` and `out/tables/*.tex` from the results and figures in `folder`."""
+    """Write report.html, tables/*.tex, methods.tex and references.bib to `out`, from the results in `folder`."""
     results = Results(folder, overview)
     figures, names = collect(results), set[str]()
     opening = _opening(results, figures)
     opening_tables = [named_apart(table, names) for question in opening["questions"] for table in question.tables]
     tables = {key: [named_apart(table, names) for table in make(results)] for key, make in TABLES.items()}
+    paragraph, bibliography = methods(results)
     page = _render(
         "report.html.j2",
         lambda plot: figure_path(folder, plot, "png").read_bytes(),
@@ -71,12 +73,15 @@ def write_report(folder: Path, overview: Overview, out: Path) -> None:
         paper_answers=paper_claims.answers(results),
         role_set_details=rolesets.details(results),
         signature=signature.entries(results),
+        methods=without_outlines(paragraph),
         figures=figures,
         tables=tables,
         mistakes=list(examples.mistakes(results)),
     )
     for table in (table for items in (opening_tables, *tables.values()) for table in items if isinstance(table, Table)):
         _write(out / "tables" / f"{table.name}.tex", to_latex(table, " ".join(opening["banners"])))
+    _write(out / "methods.tex", paragraph)
+    _write(out / "references.bib", bibliography)
     _write(out / "report.html", page)
 
 

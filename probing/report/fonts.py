@@ -13,7 +13,7 @@ FAMILY = "DejaVu Sans"  # ships with matplotlib, so figures are the same everywh
 
 @cache
 def _letters(family: str) -> frozenset[int]:
-    return frozenset(get_font(findfont(FontProperties([family]))).get_charmap())
+    return frozenset(get_font(findfont(FontProperties(family=[family]))).get_charmap())
 
 
 @cache
@@ -51,7 +51,7 @@ def add_fallbacks(figure: Figure) -> Figure:
 def outline(text: str, points: float) -> tuple[float, str]:
     """The width of a line of text, and its shapes as the operators of a PDF path."""
     text = legible(" ".join(text.split())).replace("$", r"\$")
-    font = FontProperties(_families(text), size=points)
+    font = FontProperties(family=_families(text), size=points)
     width = text_to_path.get_text_width_height_descent(text.replace(r"\$", "$"), font, ismath=False)[0]
     operators = []
     for polygon in TextPath((0, 0), text, prop=font, size=10 * points).to_polygons():  # large, for smooth curves

@@ -11,6 +11,11 @@ Published = Mapping[str, Mapping[str, str]]
 
 COMPARISON = "roles"
 ROLE_TASKS = BUILT_IN_COMPARISONS[COMPARISON].tasks
+LEXICONS = {
+    task: (key,)
+    for comparison in BUILT_IN_COMPARISONS.values()
+    for task, key in zip(comparison.tasks, ("palmer-2005", "schuler-2005", "baker-1998"), strict=True)
+}
 CORPORA = {"en": "CoNLL-2009 with SemLink", "de": "SR3de"}
 
 

@@ -44,7 +44,14 @@ SCHEMAS = {
     | {"label": _TEXT, "prediction": _TEXT, "value": _REAL, "predicted_value": _REAL},
     "similarities": dict.fromkeys(["encoder", "corpus", "sentence_id", "word_i", "word_j"], _TEXT)
     | {"layer": _WHOLE, "i": _WHOLE, "j": _WHOLE, "similarity": _REAL},
-    "encoders": {"encoder": _TEXT, "revision": _TEXT, "layers": _WHOLE, "hidden_size": _WHOLE, "precision": _TEXT},
+    "encoders": {
+        "encoder": _TEXT,
+        "revision": _TEXT,
+        "layers": _WHOLE,
+        "hidden_size": _WHOLE,
+        "precision": _TEXT,
+        "pooling": _TEXT,
+    },
     "controls_skipped": dict.fromkeys(["corpus", "task", "variant", "reason"], _TEXT),
 }
 _DATASET = dict.fromkeys(["split", "sentence_id", "text", "text_b"], _TEXT)
@@ -110,7 +117,11 @@ class Planted:
         for corpus in self.corpora:
             self._corpus(folder, corpus.name, corpus.has_treebank)
         for encoder in self.encoders:
-            about = {"revision": "local folder" if encoder[0] == "/" else "0" * 40, "precision": "bfloat16"}
+            about = {
+                "revision": "local folder" if encoder[0] == "/" else "0" * 40,
+                "precision": "bfloat16",
+                "pooling": "first",
+            }
             self._rows["encoders"].append({"encoder": encoder, "layers": self.layers, "hidden_size": 8} | about)
         for name, types in SCHEMAS.items():
             write_table(table(self._rows[name], types), folder / "results" / f"{name}.parquet")
@@ -200,7 +211,9 @@ class Planted:
             metric = "best_layer" if variant == "single-layer" else "expected_layer"
             self._rows["scores"].append(key | {"split": "dev", "metric": metric, "value": 3 + key["seed"]})
             # Wrong on purpose: these rows must reach no score.
-            self._rows["predictions"].append(key | rows[-1] | {"layer": 0, "row": 0, "label": "right", "prediction": "wrong"})
+            self._rows["predictions"].append(
+                key | rows[-1] | {"layer": 0, "row": 0, "label": "right", "prediction": "wrong"}
+            )
         elif variant == "online-code":
             for metric, value in {"codelength_bits": 2000, "uniform_bits": 5000, "compression": 2.5}.items():
                 self._rows["scores"].append(key | {"split": "online", "metric": metric, "value": value})

@@ -12,7 +12,7 @@ from probing.report.figures.encoders import checkpoint_series, compared_groups
 from probing.report.opening.shift import basis, findings, headline_shifts
 from probing.report.parts import Answer, Table, table_of
 from probing.report.scoring import as_leads, quoted, score_name
-from probing.report.wording import capital, difference, estimate, gathered, listed, number
+from probing.report.wording import difference, estimate, gathered, listed, number
 from probing.stats.names import slug
 from probing.stats.results import Case, Results, first, where
 
@@ -86,7 +86,9 @@ def table(results: Results) -> Table | None:
                 records.append(record)
     caption = "Leads are over the task's best encoder, with paired 95% intervals over sentences."
     if any(column.startswith(f"{_ORDER}:") for record in records for column in record):
-        caption += " The order is that of tgt to src, which a causal model reads without what follows it."
+        caption += (
+            " Order is whether tgt comes before or after src. A causal model reads a word without those after it."
+        )
     if bases:
         caption += f" A shift is from the first task's centre ({listed(list(bases))})."
     made = table_of("encoders-compared", "The encoders compared", caption, _shifts_last(records))
@@ -179,8 +181,8 @@ def _word_order(results: Results, races: list[_Race]) -> Iterator[str]:
             if (outcome := _explained(race, encoder, variant))
         )
         if outcomes:
-            parts = [f"{outcome} for {names}" for outcome, names in outcomes.items()]
-            yield f"Does word order explain why {short} is behind? {capital('; '.join(parts))}."
+            parts = [f"For {names}, {outcome}." for outcome, names in outcomes.items()]
+            yield f"Does word order explain why {short} is behind? {' '.join(parts)}"
         elif behind and encoder in causal:
             yield f"{short} reads left to right, and whether that explains why it is behind was not tested."
 
@@ -195,4 +197,4 @@ def _explained(race: _Race, encoder: str, variant: str) -> str | None:
         return "no: a second reading brings no clear gain"
     if lead.high < 0:
         return "in part: a second reading helps but leaves a gap"
-    return "yes: a second reading leaves no clear gap"
+    return "it may: a second reading helps and leaves no clear gap"

@@ -32,12 +32,13 @@ def _answer(case: Case, other: Case) -> Answer:
     names = [name for name in here if name in there]
     undecided = [name for name in names if "open" in (here[name], there[name])]
     differing = [name for name in names if name not in undecided and here[name] != there[name]]
+    old += "'s head" * new.startswith(old)
     sizes = []
     for each, read in ((case, new), (other, old)):
         shifts = {each.comparison.name_of(row.task): difference(row, 2) for row in headline_shifts(each)}
         found = findings(each)
         sizes.append(f"With the {read}, the shift is {listed([f'{shifts[n]} for {n} ({found[n]})' for n in names])}.")
-    subject = f"the {new} in place of the {old}{' head' * new.startswith(old)}"
+    subject = f"the {new} in place of the {old}"
     paragraphs = [" ".join(sizes)] * bool(names)
     if differing:
         return Answer(

@@ -71,6 +71,11 @@ def with_outlines(latex: str) -> str:
     return f"{_OUTLINED}%\n{latex}" if r"\outlinedtext" in latex else latex
 
 
+def without_outlines(latex: str) -> str:
+    """For people to read."""
+    return re.sub(r"\\outlinedtext\{[^}]*\}\{[^}]*\}", "", latex.removeprefix(f"{_OUTLINED}%\n"))
+
+
 def to_latex(table: Table, warning: str = "") -> str:
     """A float that shrinks to fit if it must. `warning` opens the caption, so that it travels with it."""
     header, *rows = (" & ".join(map(escape, row)) + r" \\" for row in [table.header, *table.rows])
