@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from benchmarks.labelling import SPLITS, complete_arguments, found_pairs, map_agreement, read_wsj_sample
+from benchmarks.labelling import SPLITS, complete_arguments, found_pairs, map_agreement, masc_agreement, read_wsj_sample
 from semlink import InputError, Lexicon, SplitFiles, label_corpus, read_corpus
 from semlink.lexicon.xml_maps import read_vn_fn_roles
 
@@ -93,3 +93,7 @@ def test_map_labels_agree_with_held_out_instances(lexicon):
     agreement = map_agreement(lexicon)
     assert agreement["VerbNet"][0] >= 0.995 and agreement["VerbNet"][1] >= 0.993
     assert agreement["FrameNet"][0] >= 0.99 and agreement["FrameNet"][1] >= 0.965
+
+
+def test_frame_elements_agree_less_with_masc(lexicon, shared_data):
+    assert masc_agreement(lexicon, shared_data) == {"all": (1_201, 704, 485), "not provisional": (1_201, 382, 291)}
