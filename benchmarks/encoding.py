@@ -1,6 +1,14 @@
-"""Encode beside the machine's matrix-multiply rate, a plain transformers loop, minicons and NeuroX."""
+"""Encode beside other ways to get vectors, as ratios from one run. Every model is random, so nothing is downloaded.
 
+python -m benchmarks.encoding [encoder] [decoder] [size] [--release DIR] [--peers PYTHON] [--words 4000]
+"""
+
+import argparse
 import io
+import json
+import os
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
@@ -13,16 +21,20 @@ import numpy as np
 import torch
 import transformers as tf
 
-from benchmarks.measure import seconds
-from benchmarks.workload import invent_sentences
-from probing.hardware.matmul import product
-from probing.models.encoder import Encoder
-from probing.models.fill import encode
+from benchmarks.encoding_size import measure_size
+from benchmarks.measure import print_table, seconds
+from benchmarks.workload import PAPERS_LENGTH, invent_sentences, save_random_bert
+from probing.hardware.matmul import frozen_linear
+from probing.models.fill import fill
+from probing.models.origin import origin_of
 from probing.models.store import Store
 from probing.models.text import Text
+from probing.models.vectors import encode
+from probing.settings import Encoding
 
-WORDS = 6_000
+PARTS = ("encoder", "decoder", "size")
 Sentences = Sequence[Sequence[str]]
+Ratios = Iterator[tuple[str, float]]
 
 
 class PlainEncoder:
@@ -34,9 +46,7 @@ class PlainEncoder:
 
     def sorted_batches(self, sentences: Sentences) -> list[tuple[np.ndarray, Any]]:
         """The sentences' numbers and their encoding, in batches of 32."""
-        lengths = [
-            len(ids) for ids in self.tokenizer([list(own) for own in sentences], is_split_into_words=True).input_ids
-        ]
+        lengths = [len(ids) for ids in self.tokenizer(list(map(list, sentences)), is_split_into_words=True).input_ids]
         chunks = np.split(np.argsort(lengths), range(32, len(lengths), 32))
         options = {"is_split_into_words": True, "padding": True, "truncation": True, "return_tensors": "pt"}
         return [(chunk, self.tokenizer([list(sentences[i]) for i in chunk], **options)) for chunk in chunks]
@@ -46,55 +56,66 @@ class PlainEncoder:
         """Each sentence's first pieces, by word, layer and dimension."""
         states = torch.stack(self.model(**batch, output_hidden_states=True).hidden_states, 2)
         ids = [np.array([-1 if word is None else word for word in batch.word_ids(i)]) for i in range(len(states))]
-        return [own[np.unique(words, return_index=True)[1][1:]] for own, words in zip(states, ids, strict=True)]
+        return [rows[np.unique(words, return_index=True)[1][1:]] for rows, words in zip(states, ids, strict=True)]
 
 
-def compare(folder: Path, mean_length: float) -> Iterator[tuple[str, float]]:
-    """How many times as fast as each peer Encode is. Models are loaded beforehand, and only Encode writes to disk."""
-    sentences = invent_sentences(np.random.default_rng(1), WORDS, mean_length)
-    texts, encoder = [Text(tuple(words)) for words in sentences], Encoder(folder, torch.device("cpu"))
+def time_encode(folder: Path, sentences: Sentences, precision: str) -> float:
+    """With the model loaded beforehand. Only Encode writes its vectors to disk."""
+    whole: dict[Text, list] = {text: [text] for text in map(Text.of, sentences)}
+    with origin_of(folder, Encoding.from_keywords({"precision": precision}), "cpu").running() as encoder:
 
-    def ours() -> None:
-        with tempfile.TemporaryDirectory() as store:
-            encode(encoder, texts, Store(Path(store)))
+        def store_all() -> None:
+            with tempfile.TemporaryDirectory() as store:
+                fill(encoder, whole, Store(Path(store)), False, "Encode", {})
 
-    taken = seconds(ours, 2)
-    config = encoder.model.config
-    lengths = np.array([len(window.pieces) for text in texts for window in encoder.splitter.windows(text)])
-    weights = 4 * config.hidden_size**2 + 2 * config.hidden_size * config.intermediate_size
-    flops = config.num_hidden_layers * (2 * weights * lengths + 4 * config.hidden_size * lengths**2).sum() / taken
-    square = torch.randn(1, 2048, 2048)
-    for name, multiply in {"`torch.matmul`'s rate": torch.matmul, "oneDNN's matrix-multiply rate": product}.items():
-        rate = 2 * 2048**3 / seconds(partial(multiply, square, square.mT), 10)
-        print(f"{name}: {rate / 1e9:.0f} GFLOP/s; Encode: {flops / 1e9:.0f}")
-        yield name, flops / rate
-    for name, run, share in _peers(folder):
-        part = sentences[: max(2, round(share * len(sentences)))]
-        per_word = seconds(partial(run, part)) / sum(map(len, part))
-        yield name, per_word * sum(map(len, sentences)) / taken
+        return seconds(store_all, 2)
 
 
-def _peers(folder: Path) -> Iterator[tuple[str, Callable[[Sentences], object], float]]:
-    """Each with the share of the sentences that it is timed on."""
+def time_elsewhere(python: Path | str, way: str, folder: Path, sentences: Sentences, code: Path | None = None) -> float:
+    command = [python, "-P", Path(__file__).with_name("encoding_elsewhere.py"), way, folder]
+    paths = os.pathsep.join(str(path) for path in (code, os.environ.get("PYTHONPATH")) if path)
+    printed = subprocess.check_output(
+        command, input=json.dumps(sentences), text=True, env=os.environ | {"PYTHONPATH": paths}
+    )
+    return float(printed.split()[-1])
+
+
+def compare_encoder(folder: Path, sentences: Sentences, release: Path | None) -> Ratios:
+    taken = {precision: time_encode(folder, sentences, precision) for precision in ("float32", "bfloat16")}
     plain = PlainEncoder(folder)
-    yield "a sorted transformers loop", lambda own: [plain.word_vectors(b) for _, b in plain.sorted_batches(own)], 1
-    if not (find_spec("minicons") and find_spec("neurox")):
-        print("minicons and NeuroX are not installed; docs/performance.md says how.")
-        return
+    released = time_elsewhere(sys.executable, "release", folder, sentences, release) if release else None
+    for precision, ours in taken.items():
+        yield (
+            f"Encode in {precision}, as a share of the matrix-multiply rate",
+            _products(plain, sentences, precision) / ours,
+        )
+        if released:
+            yield f"Encode in {precision}, beside release 0.1.0", released / ours
+    loop = seconds(lambda: [plain.word_vectors(batch) for _, batch in plain.sorted_batches(sentences)])
+    yield "Encode in float32, beside a sorted transformers loop", loop / taken["float32"]
+    if find_spec("minicons") and find_spec("neurox"):
+        yield from _compare_libraries(folder, (plain.model, plain.tokenizer), sentences[: len(sentences) // 2])
+    else:
+        print("minicons and NeuroX are not installed; docs/models.md says how.")
+
+
+def _products(plain: PlainEncoder, sentences: Sentences, precision: str) -> float:
+    """The seconds that the linear layers alone would take at the processor's best rate."""
+    pieces = sum(int(batch["attention_mask"].sum()) for _, batch in plain.sorted_batches(sentences))
+    square = torch.randn(2048, 2048).to(getattr(torch, precision))
+    each = seconds(partial(frozen_linear(square, None, pack=True), square), 10) / 2048**3
+    return each * pieces * sum(weight.numel() for weight in plain.model.encoder.parameters())
+
+
+def _compare_libraries(folder: Path, pair: tuple[Any, Any], sentences: Sentences) -> Ratios:
     from minicons.cwe import CWE
     from neurox.data.extraction import transformers_extractor as neurox
 
-    minicons = CWE(str(folder))
-
-    def by_word(sentences: Sentences) -> None:
-        for words in sentences:
-            minicons.extract_representation([(" ".join(words), word) for word in words], layer="all")
+    minicons, (model, tokenizer) = CWE(str(folder)), neurox.get_model_and_tokenizer(str(folder))
 
     def in_batches(sentences: Sentences) -> None:
         for start in range(0, len(sentences), 32):
             minicons.encode_text([" ".join(words) for words in sentences[start : start + 32]], layer="all")
-
-    model, tokenizer = neurox.get_model_and_tokenizer(str(folder))
 
     def by_sentence(sentences: Sentences) -> None:
         counts: dict[str, int] = {}
@@ -102,6 +123,56 @@ def _peers(folder: Path) -> Iterator[tuple[str, Callable[[Sentences], object], f
             for words in sentences:
                 neurox.extract_sentence_representations(" ".join(words), model, tokenizer, "cpu", True, "first", counts)
 
-    yield "minicons, word by word as in its README", by_word, 0.03
-    yield "minicons' `encode_text` in batches of 32", in_batches, 0.5
-    yield "NeuroX", by_sentence, 0.3
+    cases: list[tuple[str, Callable[[Sentences], None], Sentences, int]] = [
+        ("on one sentence, beside minicons", in_batches, sentences[:1], 10),
+        ("beside minicons in batches of 32", in_batches, sentences, 1),
+        ("beside NeuroX", by_sentence, sentences, 1),
+    ]
+    for name, peer, part, repeats in cases:
+        yield (
+            f"`probing.encode` {name}",
+            seconds(partial(peer, part), repeats) / seconds(partial(encode, pair, part), repeats),
+        )
+
+
+def compare_decoder(folder: Path, sentences: Sentences, python: Path) -> Ratios:
+    ours = time_encode(folder, sentences, "bfloat16")
+    for peer in ("TransformerLens", "nnsight"):
+        for precision in ("float32", "bfloat16"):
+            theirs = time_elsewhere(python, f"{peer} {precision}", folder, sentences)
+            yield f"Encode of GPT-2 in bfloat16, beside {peer} in {precision}", theirs / ours
+
+
+def save_random_gpt2(folder: Path, bert: Path) -> Path:
+    """With the invented words' tokenizer, and the head of the real model."""
+    marks = {"bos_token": "[CLS]", "eos_token": "[SEP]"}
+    tf.AutoTokenizer.from_pretrained(bert, **marks).save_pretrained(folder)
+    tf.GPT2LMHeadModel(tf.GPT2Config()).save_pretrained(folder)
+    return folder
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=PARTS, help=f"of {', '.join(PARTS)} (default: all)")
+    parser.add_argument("--release", type=Path, help="a checkout of release 0.1.0, for `encoder`")
+    parser.add_argument("--peers", type=Path, help="a Python with TransformerLens and nnsight, for `decoder`")
+    parser.add_argument("--words", type=int, default=4000)
+    options = parser.parse_args()
+    sentences = invent_sentences(np.random.default_rng(1), options.words, PAPERS_LENGTH)
+    with tempfile.TemporaryDirectory() as folder:
+        scratch, ratios = Path(folder), []
+        bert = save_random_bert(scratch / "bert")
+        if "encoder" in options.parts:
+            ratios += compare_encoder(bert, sentences, options.release)
+        if "decoder" in options.parts and options.peers:
+            ratios += compare_decoder(save_random_gpt2(scratch / "gpt2", bert), sentences, options.peers)
+        if ratios:
+            print_table(["speed", "ratio"], [[name, f"{ratio:.2f}x"] for name, ratio in ratios])
+        if "size" in options.parts:
+            print_table(
+                ["a random 1B Llama", "measured", "beside", "ratio"], measure_size(scratch, bert, options.words // 4)
+            )
+
+
+if __name__ == "__main__":
+    main()

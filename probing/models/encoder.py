@@ -51,22 +51,19 @@ class Reader:
 class Encoder:
     def __init__(self, model: Any, reader: Reader, device: torch.device, pooling: str, name: str) -> None:
         self.model, self.device, self.name = model, device, name
-        self.splitter, self._call, self.facts = reader.splitter, reader.habits.call, reader.habits.facts
+        self.splitter, self._habits, self.facts = reader.splitter, reader.habits, reader.habits.facts
         self.pooling = self.facts.pooling(pooling)
         self.token_budget = token_budget(device, self.facts)
 
     def read(
         self, wanted: Mapping[Text, Sequence[Extent]], twice: bool = False, label: str = "Encoding"
     ) -> Iterator[Batch]:
-        """A row for each extent of each text.
-
-        Only inputs of one length share a batch. Some models let padding into real positions, whatever the mask says.
-        """
+        """A row for each extent of each text."""
         with reading_plain_text(self.splitter.speller.tokenizer):
             split = {
                 text: self.splitter.windows(text, extents, self.pooling, twice) for text, extents in wanted.items()
             }
-        lengths = {text: len(windows[0].pieces) for text, windows in split.items()}
+        lengths = {text: self._padded_length(windows[0]) for text, windows in split.items()}
         longest_first = sorted(split, key=lambda text: -lengths[text])  # so that a lack of memory shows at once
         with progress(label, sum(lengths[text] * len(split[text]) for text in split), "piece") as bar:
             for length, group in groupby(longest_first, lengths.__getitem__):
@@ -81,6 +78,12 @@ class Encoder:
                     yield Batch(texts, starts, self._vectors(windows, starts[-1]))
                     bar.update(length * len(windows))
 
+    def _padded_length(self, window: Window) -> int:
+        """Padding changes the rounding, so it depends on the window alone, and only equal lengths share a batch."""
+        length = len(window.pieces)
+        step = 1 if self._habits.padding is None else 1 << max(0, length.bit_length() - 4)  # at most an eighth
+        return min(-(-length // step) * step, self._habits.max_length)
+
     def _even_share(self, count: int, length: int, windows_each: int) -> int:
         """How many of `count` texts go into the next batch, so that the last one is not left small."""
         batches = -(-count // max(1, self.token_budget // (length * windows_each)))
@@ -88,11 +91,11 @@ class Encoder:
 
     def _vectors(self, windows: _Windows, rows: int) -> Tensor:
         """A row is a sum of reads, so what is too much for the device can be run in parts and added up on the host."""
-        total, length = None, len(windows[0][0].pieces)
+        total, length = None, self._padded_length(windows[0][0])
         while windows:
             part = windows[: max(1, self.token_budget // length)]
             try:
-                touched, sums = self._pooled(part)
+                touched, sums = self._pooled(part, length)
             except RuntimeError as error:
                 if not is_out_of_memory(error):
                     raise
@@ -110,12 +113,16 @@ class Encoder:
         assert total is not None
         return self._checked(total)
 
-    def _pooled(self, windows: _Windows) -> tuple[Tensor, Tensor]:
+    def _pooled(self, windows: _Windows, length: int) -> tuple[Tensor, Tensor]:
         """The rows that the windows read, and their vectors by layer, row and dimension."""
-        pieces = torch.from_numpy(np.array([window.pieces for window, _ in windows], np.int64)).to(self.device)
-        states = [state.to(self.device).flatten(0, 1) for state in self._call.states(self.model, pieces)]
+        is_real = np.arange(length) < np.array([[len(window.pieces)] for window, _ in windows])
+        padded = np.full((*is_real.shape, 2), (self._habits.padding or 0, 0))
+        padded[is_real] = [piece for window, _ in windows for piece in window.pieces]
+        pieces, mask = (torch.tensor(array, dtype=torch.int64, device=self.device) for array in (padded, is_real))
+        # A causal model never looks at what follows, and runs faster without a mask.
+        states = self._habits.call.states(self.model, pieces, None if self.facts.causal else mask)
         reads = sorted(
-            (first + row, index * pieces.shape[1] + position, weight)
+            (first + row, index * length + position, weight)
             for index, (window, first) in enumerate(windows)
             for row, position, weight in window.reads
         )
@@ -125,7 +132,7 @@ class Encoder:
         )
         shares = torch.tensor(weights, dtype=torch.float32, device=self.device)
         pool = partial(nn.functional.embedding_bag, places, offsets=offsets, mode="sum", per_sample_weights=shares)
-        return rows, torch.stack([pool(state.float()) for state in states])
+        return rows, torch.stack([pool(state.to(self.device).flatten(0, 1).float()) for state in states])
 
     def _checked(self, vectors: Tensor) -> Tensor:
         if not vectors.sum(2).isfinite().all():

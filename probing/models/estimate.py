@@ -124,7 +124,7 @@ class Forecast:
             lengths = [length * (1 + view.twice) + 2 for length in self._lengths(sample)]
             pieces = sum(lengths) * len(texts) / len(sample)
             seconds += per_load + pieces * multiplications * per_multiplication / _PRODUCTS_SHARE
-            seconds += per_batch * (pieces / budget + len(set(lengths)))
+            seconds += per_batch * (pieces / budget + len(set(lengths)) / 2)
             seconds += 0 if view.random_seed is None else self.facts.parameters * per_draw
         return seconds
 

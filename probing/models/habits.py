@@ -15,6 +15,7 @@ _DEFAULT_MAX_LENGTH = 512  # for a model that states no limit
 _NO_LIMIT = 10**9  # tokenizers say "unknown" with a huge number
 _LONGEST_WINDOW = 16384  # MPS multiplies wrongly over 32,767 positions or more
 _HALF_TRIAL = 5  # pieces
+_ROUNDING = 1e-5
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,10 @@ class Call:
     options: dict[str, bool]
     lacks_embeddings: bool = False  # its states are each block's output, and then the last one's again after a norm
 
-    def states(self, model: Any, pieces: Tensor) -> list[Tensor]:
-        """`pieces` holds ids and segments, by input and position. No input is padded."""
+    def states(self, model: Any, pieces: Tensor, mask: Tensor | None = None) -> list[Tensor]:
+        """`pieces` holds ids and segments, by input and position."""
         ids = pieces[..., 0].contiguous()
-        inputs = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
+        inputs = {"input_ids": ids, "attention_mask": torch.ones_like(ids) if mask is None else mask}
         if self.takes_segments:
             inputs["token_type_ids"] = pieces[..., 1].contiguous()
         with torch.no_grad(), torch.autocast(ids.device.type, enabled=False):
@@ -42,6 +43,7 @@ class Habits:
     facts: ModelFacts
     max_length: int
     start: int | None  # the piece that the model has seen before a text
+    padding: int | None  # None for a model that lets padding into real positions, whatever the mask says
 
     @classmethod
     def of(cls, model: Any, tokenizer: Any, device: torch.device, name: str) -> "Habits":
@@ -57,13 +59,13 @@ class Habits:
         states, first_block = _try(call, model, pieces, name)
         call = replace(call, lacks_embeddings=any(state is states[0] for state in first_block))
         # A causal model cannot tell at the beginning what follows. In one batch, both inputs are rounded alike.
-        one, other = states[-1][:, :_HALF_TRIAL].float()
-        causal = bool(((one - other).norm(dim=1) / one.norm(dim=1)).median() <= 1e-5)
+        causal = bool(_distances(*states[-1][:, :_HALF_TRIAL]).median() <= _ROUNDING)
+        padding = (tokenizer.pad_token_id or 0) if causal or _ignores_padding(call, model, pieces) else None
         facts = ModelFacts(len(states), states[0].shape[-1], count_parameters(model), causal)
         config = model.config.get_text_config()
         starts = (tokenizer.bos_token_id, tokenizer.eos_token_id, getattr(config, "bos_token_id", None))
         start = next((piece for piece in (*starts, tokenizer.pad_token_id) if isinstance(piece, int)), None)
-        return cls(call, facts, _max_length(model, tokenizer), start)
+        return cls(call, facts, _max_length(model, tokenizer), start, padding)
 
 
 def declared_facts(model: Any) -> ModelFacts:
@@ -104,6 +106,20 @@ def _try(call: Call, model: Any, pieces: Tensor, name: str) -> tuple[list[Tensor
     if len(widths := sorted({state.shape[2] for state in states})) > 1:
         raise InputError(f"the model's layers differ in width {widths}, so they cannot be mixed", remedy, name)
     return states, outputs
+
+
+def _ignores_padding(call: Call, model: Any, pieces: Tensor) -> bool:
+    """Masked pieces must matter neither by what they are, nor by being there. The inputs differ only at their ends."""
+    mask = torch.ones_like(pieces[..., 0])
+    mask[:, _HALF_TRIAL:] = 0
+    one, other = call.states(model, pieces, mask)[-1][:, :_HALF_TRIAL]
+    (alone,) = call.states(model, pieces[:1, :_HALF_TRIAL])[-1]
+    other_sums = max(10 * _ROUNDING, 4 * torch.finfo(model.dtype).eps)
+    return bool(_distances(one, other).max() <= _ROUNDING and _distances(one, alone).max() <= other_sums)
+
+
+def _distances(one: Tensor, other: Tensor) -> Tensor:
+    return (one.float() - other.float()).norm(dim=1) / one.float().norm(dim=1)
 
 
 def _max_length(model: Any, tokenizer: Any) -> int:

@@ -27,9 +27,8 @@ from tests.probing.tiny_models import (
     tiny_tokenizer,
 )
 
-SENTENCES = [
-    text.split() for text in ["the dog gave a book to Mary .", "it", "she saw unusual cats , and he ran", "he", "a cat"]
-]
+SHORT = ["the dog gave a book to Mary .", "it", "she saw unusual cats , and he ran", "he", "a cat"]
+SENTENCES = [*map(str.split, SHORT), *((WORDS * 3)[:count] for count in (33, 34, 35))]  # the last ones get padded
 EACH_TOKENIZER = ["bert", "roberta", "xlm-roberta", "t5", "gpt2", "qwen2", "llama", "gemma2"]
 pair_of = cache(tiny_model)
 

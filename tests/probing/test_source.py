@@ -20,7 +20,7 @@ from tests.probing.plain_encoder import assert_same, plain_states, plain_vectors
 from tests.probing.tiny_models import WORDS, save_tiny_model, tiny_model
 
 RANDOM = np.random.default_rng(0)
-TEXTS = [" ".join(RANDOM.choice([*WORDS, "Mary"], 5 + number % 3)) for number in range(12)]
+TEXTS = [" ".join(RANDOM.choice([*WORDS, "Mary"], 15 + number % 4)) for number in range(12)]
 
 
 def dataset(*rows):
