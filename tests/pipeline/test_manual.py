@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from pipeline.jobs.datasets import BuildDatasets
 from pipeline.sample import DATA
 from pipeline.study import downloads
 from pipeline.study.schema import Corpus, Study
@@ -44,14 +45,15 @@ def test_a_comparison_with_no_code_and_a_control_in_one_file(fresh):
     use_example(fresh, "compared.toml")
     shifts = fresh.table("results/shifts")
     assert (set(shifts.comparison), set(shifts.variant)) == ({"nouns"}, {"main", "shuffled-labels"})
-    assert fresh.table("corpora/mine/comparisons")[["rows", "unpaired"]].to_numpy().tolist() == [[6, 0], [6, 1]]
+    assert fresh.table("corpora/mine/comparisons")[["rows", "unpaired"]].to_numpy().tolist() == [[10, 0], [10, 1]]
     assert "shuffled labels" in (fresh.out / "report.html").read_text(encoding="utf-8")
 
 
 def test_a_slice_that_no_dataset_has_is_refused_with_its_line(fresh):
     fresh.write("a.csv", "text,label,condition\n" + "".join(f"S {n},{n % 2},c\n" for n in range(9)))
     fresh.write("mine.toml", '\nslices = ["conditon"]\n[corpora.mine]\ndatasets.a = "a.csv"')
-    assert re.search(r"mine.toml:2: .*Did you mean condition", fresh.command("BuildDatasets", succeeds=False).stderr)
+    with pytest.raises(InputError, match=r"mine.toml:2: .*Did you mean condition"):
+        BuildDatasets(fresh.stage("Status").context, "mine").execute()
 
 
 def test_every_field_of_a_record_is_in_the_manual():
@@ -91,7 +93,7 @@ def test_the_paper_study_runs_on_files_in_its_layout(fresh, monkeypatch):
     data = fresh.root / "data"
     use(fresh, 'base = "paper"\nsemlink.newer_maps = false')
     english = fresh.stage("Status").context.study.corpora["en"]
-    places = {f"en/{split}.txt": path for split, path in english.files.items()}
+    places = {f"en/{split}.txt": path for split, [path] in english.files.items()}
     places |= {f"en/{split}.source_ids": path for split, path in english.source_ids.items()}
     places |= {
         f"semlink/{name}": data / "semlink-1.2.2c" / name
