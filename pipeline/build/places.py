@@ -15,6 +15,7 @@ _OUTPUT_FOLDERS = (STATE, "maps", "parsed", "corpora", "datasets", "results", "p
 _FORESEEN = (
     "report.html",
     "references.bib",
+    "methods.tex",
     *(f"results/{name}.parquet" for name in ("scores", "mixes", "predictions", "shifts", "knowledge", "rolesets")),
 )
 

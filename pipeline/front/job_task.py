@@ -11,6 +11,7 @@ from luigi.task_register import Register
 from pipeline.build.job import Job
 from pipeline.build.run_log import log
 from pipeline.front.defaults import set_up_logging
+from pipeline.front.luigi_state import calling_worker
 from probing.fingerprint import fingerprint
 from probing.hardware.threads import share_cores
 
@@ -42,7 +43,7 @@ class RoleprobeJob(FreshTask):
     def of(cls, job: Job) -> "RoleprobeJob":
         request = fingerprint(job.run.study.model_dump_json(), job.not_before)
         task = cls(job_name=job.name, folder=str(job.run.folder), request=request)  # type: ignore[call-arg]
-        task.job, task.workers = job, luigi.interface.core().workers
+        task.job, task.workers = job, worker.worker_processes if (worker := calling_worker()) else 1
         can_stop = hasattr(signal, "SIGUSR1") and callable(signal.getsignal(signal.SIGUSR1))
         task.worker_process = os.getpid() if can_stop else None
         return task

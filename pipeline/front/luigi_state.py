@@ -18,13 +18,18 @@ def names_this_package(words: list[str]) -> bool:
     return ("--module", "pipeline") in pairwise(words) or "--module=pipeline" in words
 
 
+def calling_worker() -> Any:
+    """The `luigi.worker.Worker` that is calling us, if any."""
+    callers = (found.get("self") for found in _locals_in("worker"))
+    return next((caller for caller in callers if isinstance(caller, sys.modules["luigi.worker"].Worker)), None)
+
+
 def build_began() -> float | None:
     """When the build that is calling us first did so: one time for all its tasks. None outside a build."""
-    callers = [found.get("self") for found in _locals_in("worker")]
-    if worker := next((caller for caller in callers if isinstance(caller, sys.modules["luigi.worker"].Worker)), None):
+    if worker := calling_worker():
         return vars(worker).setdefault("roleprobe_began", time.time())
     # A spawned process only runs what its parent has found out of date.
-    return 0.0 if callers and multiprocessing.parent_process() else None
+    return 0.0 if multiprocessing.parent_process() and any(_locals_in("worker")) else None
 
 
 def _locals_in(luigi_module: str) -> Iterator[dict[str, Any]]:

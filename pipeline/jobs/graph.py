@@ -31,6 +31,7 @@ def study_jobs(run: Run) -> list[Job]:
     taggers: list[Job] = []
     for corpus, options in run.study.corpora.items():
         labelled: list[Job] = []
+        has_roles = bool(options.format and (READERS[options.format].has_predicates or options.spans))
         if options.has_treebank:
             lexicon = maps if options.needs_maps else None
             parsed = ParseCorpus(run, corpus)
@@ -39,13 +40,13 @@ def study_jobs(run: Run) -> list[Job]:
             if options.spr:
                 labelled.append(AlignRatings(run, corpus, parsed, ParseRatings(run, corpus)))
             data.append(aligned)
-            taggers.append(CompareRoleSets(run, corpus, lexicon, aligned))
+            taggers += [CompareRoleSets(run, corpus, lexicon, aligned)] if has_roles else []
         datasets = BuildDatasets(run, corpus, *labelled, ParsePairs(run, corpus) if options.nli else None)
         data.append(datasets)
         for encoder in run.study.encoders:
             encode = Encode(run, corpus, encoder, datasets)
             probes += [encode, TrainProbes(encode, datasets)]
-            verbs.append(ProbeVerbs(encode, datasets))
+            verbs += [ProbeVerbs(encode, datasets)] if has_roles or options.datasets else []
     collected = CollectProbes(run, probes)
     results = [*data, collected, Analyse(run, [*data, collected]), CollectKnowledge(run, verbs)]
     results.append(CollectRoleSets(run, taggers))

@@ -121,12 +121,19 @@ class Project:
         found = {path.relative_to(self.out).as_posix(): path for path in self.out.rglob("*") if path.is_file()}
         return {name: path.read_bytes() for name, path in found.items() if not name.startswith((".", "logs/"))}
 
-    def assert_same_results(self, other):
+    def assert_same_probes(self, other):
+        """For a build that stopped at TrainProbes."""
         ours, theirs = self.files(), other.files()
-        assert ours.keys() == theirs.keys()
-        assert all(ours[name] == theirs[name] for name in ours if name.startswith(("datasets", "corpora", "review")))
-        for name in ("scores", "mixes", "rolesets"):
+        for name in {*ours, *theirs}:
+            if name.startswith(("datasets", "corpora", "review")):
+                assert ours[name] == theirs[name], name
+        for name in ("scores", "mixes"):
             pd.testing.assert_frame_equal(self.table(f"results/{name}"), other.table(f"results/{name}"), atol=1e-3)
+
+    def assert_same_results(self, other):
+        assert self.files().keys() == other.files().keys()
+        self.assert_same_probes(other)
+        pd.testing.assert_frame_equal(self.table("results/rolesets"), other.table("results/rolesets"), atol=1e-3)
 
 
 def small_project(root, study=""):

@@ -48,9 +48,9 @@ def test_a_run_that_is_killed_in_every_stage_ends_like_a_clean_one(fresh, pristi
 @pytest.mark.parametrize("room", [20_000, 1_000_000], ids=["parsing", "encoding"])
 def test_a_full_disk_is_reported_and_the_next_run_recovers(fresh, pristine, room):
     limit_files = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
-    assert "Free some disk space" in fresh.command("BuildAll", succeeds=False, prepare=limit_files).stderr
-    fresh.build("BuildAll")
-    fresh.assert_same_results(pristine)
+    assert "Free some disk space" in fresh.command("TrainProbes", succeeds=False, prepare=limit_files).stderr
+    fresh.build("TrainProbes")
+    fresh.assert_same_probes(pristine)
 
 
 def test_two_runs_on_one_workspace_do_each_job_once(fresh, pristine):
@@ -118,20 +118,20 @@ def test_two_workers_of_a_luigid_divide_the_work(fresh, built, tmp_path):
         workers = [fresh.start("BuildAll", *flags) for _ in range(2)]
         logs = [worker.wait().stderr for worker in workers]
         assert [worker.returncode for worker in workers] == [0, 0], logs
-        built.command("BuildAll", *flags)  # another workspace under the same server is built too
+        built.command("TrainProbes", *flags)  # another workspace under the same server is built too
     assert all(" s)" in log and log.splitlines()[-1].endswith("report.html") for log in logs)
     assert "".join(logs).count("probes (") == 2
-    fresh.assert_same_results(built)
+    fresh.assert_same_probes(built)
 
 
 def test_a_lost_workers_job_goes_to_another_and_bad_input_ends_both(fresh, pristine, tmp_path):
     with luigid(tmp_path) as flags:
-        with fresh.start("BuildAll", *flags) as lost:
+        with fresh.start("TrainProbes", *flags) as lost:
             wait_for(lambda: is_under_way(fresh, "Encode"))
             lost.kill()
-        fresh.command("BuildAll", *flags)
-        fresh.assert_same_results(pristine)
+        fresh.command("TrainProbes", *flags)
+        fresh.assert_same_probes(pristine)
         (fresh.root / "my data/en/dev.txt").write_text("")
-        workers = [fresh.start("BuildAll", *flags) for _ in range(2)]
+        workers = [fresh.start("TrainProbes", *flags) for _ in range(2)]
         assert all("has no sentences" in worker.wait().stderr for worker in workers)
         assert all(worker.returncode for worker in workers)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from importlib.metadata import version
 
+import luigi
 import pytest
 from typer.testing import CliRunner
 
@@ -114,13 +115,17 @@ def test_progress_in_a_file_is_whole_lines_with_the_time_left(capsys):
     ]
 
 
-def test_workers_share_the_cores(small, monkeypatch):
+def test_the_workers_of_a_build_share_the_cores(small, monkeypatch):
     monkeypatch.setattr(threads, "core_count", lambda: 8)
     monkeypatch.setattr(threads, "_pools", dict)
     monkeypatch.delitem(sys.modules, "torch", raising=False)
     for variable in threads._VARIABLES:
         monkeypatch.delenv(variable, raising=False)
-    task, seen = RoleprobeJob.of(small.stage("ParseCorpus").jobs[-1]), []
-    task.workers, task.job.execute = 4, lambda: seen.append(threads.thread_count())
-    task.run()
+    tasks = []
+    monkeypatch.setattr(RoleprobeJob, "complete", lambda task: tasks.append(task) or True)
+    monkeypatch.setattr(luigi.worker.Worker, "run", lambda worker: True)
+    luigi.build([small.stage("ParseCorpus")], workers=4)
+    seen = []
+    tasks[0].job.execute = lambda: seen.append(threads.thread_count())
+    tasks[0].run()
     assert seen == [2] and threads.thread_count() == 8
