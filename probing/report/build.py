@@ -92,7 +92,7 @@ def opening_html(results: Results) -> str:
 
 def _opening(results: Results, figures: Mapping[str, list[Plot | Skipped]]) -> dict[str, Any]:
     asked = questions(results)
-    wanted = {answer.plot for question in asked for answer in question.answers}
+    wanted = {question.answers[0].plot for question in asked}  # the others are among the details
     plots = {plot.name: plot for items in figures.values() for plot in items if isinstance(plot, Plot)}
     beside = {name: plot for name, plot in plots.items() if name in wanted}
     return {"questions": asked, "beside": beside, "banners": banners(results), "cautions": cautions(results)}

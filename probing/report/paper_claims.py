@@ -15,7 +15,7 @@ from probing.report import paper
 from probing.report.claims import FAILS, HOLDS, UNCLEAR, UNTESTABLE, Claim, above, claim_table, every
 from probing.report.opening.shift import UNTRAINED, findings
 from probing.report.parts import Answer, Skipped, Table
-from probing.report.wording import counted, difference, estimate, listed, number
+from probing.report.wording import capital, difference, estimate, number
 from probing.stats.bootstrap import CONFIDENCE
 from probing.stats.mixes import fit_centres
 from probing.stats.names import PROTO_ROLES, slug
@@ -160,7 +160,8 @@ def _lower_layers_know_senses(e: _Evidence) -> Outcome:
 
 
 def _predicates_are_lexical(e: _Evidence) -> Outcome:
-    return e.anchored(ROLES, "src", LEXICAL, GRAMMAR)
+    """The paper excepts English PropBank."""
+    return e.anchored(ROLES if e.corpus.language == "de" else [VN, FN], "src", LEXICAL, GRAMMAR)
 
 
 def _arguments_are_grammatical(e: _Evidence) -> Outcome:
@@ -173,10 +174,14 @@ def _pattern_repeats(e: _Evidence) -> Outcome:
     return "; ".join(f"{name}: {verdict}" for name, verdict in verdicts.items()), every(verdicts.values())
 
 
-def _propbank_is_syntactic(e: _Evidence) -> Outcome:
+def _not_german(e: _Evidence) -> _Evidence:
     if e.corpus.language == "de":
-        raise _LackingError("an English corpus")
-    return e.nearer(e.centre([PB]), e.centre(["deprel"]), e.centre(LEXICAL))
+        raise _LackingError("another corpus, since the paper excepts German")
+    return e
+
+
+def _propbank_is_syntactic(e: _Evidence) -> Outcome:
+    return _not_german(e).nearer(e.centre([PB]), e.centre(["deprel"]), e.centre(LEXICAL))
 
 
 def _german_propbank_is_alike(e: _Evidence) -> Outcome:
@@ -234,7 +239,8 @@ _CLAIMS: list[tuple[str, str, Callable[[_Evidence], Outcome]]] = [
     ("5.2 Predicates and arguments use different layers.", "distance of their centres", _sides_differ),
     ("5.2 Arguments use the layers of dependency parsing.", _NEARER.format("deprel", "the lexical tasks"),
      lambda e: e.nearer(e.centre(ROLES, "tgt"), e.centre(["deprel"], "tgt"), e.centre(LEXICAL))),
-    ("5.2 The predicate's layers depend on the formalism.", "the shift from PropBank", _formalism_matters),
+    ("5.2 The predicate's layers depend on the formalism.", "the shift from PropBank",
+     lambda e: _formalism_matters(_not_german(e))),
     ("5.2 PropBank's predicate uses the layers of dependency parsing.", _NEARER.format("deprel", "the lexical tasks"),
      _propbank_is_syntactic),
     ("5.2 VerbNet's predicate uses the lexical layers.", _NEARER.format("the lexical tasks", "deprel"),
@@ -296,10 +302,9 @@ def answers(results: Results) -> list[Answer]:
     for encoder, corpus in _pairs(results):
         tested = claims(results, encoder, corpus)
         counts = pd.Series([claim.verdict for claim in tested]).value_counts()
-        words = {HOLDS: "holding", FAILS: "not holding", UNCLEAR: "unclear", UNTESTABLE: "untestable on this corpus"}
-        parts = listed([f"{counts[verdict]} {word}" for verdict, word in words.items() if verdict in counts])
+        parts = "; ".join(f"{verdict}: {counts[verdict]}" for verdict in (HOLDS, FAILS, UNCLEAR, UNTESTABLE) if verdict in counts)
         failed = [claim.text.partition(" ")[2] for claim in tested if claim.verdict == FAILS]
-        paragraphs = [f"Not found here: {' '.join(f'“{text}”' for text in failed)}"] * bool(failed)
-        headline = f"The paper's {counted(len(tested), 'finding')}: {parts}."
+        paragraphs = [f"These do not hold: {' '.join(f'“{text}”' for text in failed)}"] * bool(failed)
+        headline = f"{capital(parts)}."
         found.append(Answer(f"{corpus.name} · {results.encoder_names[encoder]}", "open", headline, paragraphs))
     return found

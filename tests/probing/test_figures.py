@@ -9,15 +9,16 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.text import Text
 
+from probing.controls import CONTROLS
 from probing.overview import CorpusInfo
 from probing.report.figures import similarity
-from probing.report.figures.plot import collect
-from probing.report.figures.style import COLOURS, COLUMN_WIDTH, RC
+from probing.report.figures.plot import FIGURES, collect
+from probing.report.figures.style import COLUMN_WIDTH, PALETTE, RC
+from probing.report.fonts import add_fallbacks, legible
 from probing.report.parts import Plot
-from probing.settings import CONTROLS
 from probing.stats.names import PROTO_ROLES, WORD_TASKS
 from probing.stats.results import Results, where
-from tests.probing.planted_study import ROLES, Planted
+from tests.probing.planted_study import ROLES, Planted, knowledge_tables, treebank
 
 
 def figures_of(study, folder):
@@ -29,7 +30,7 @@ def figures_of(study, folder):
 def drawn_texts(draw, data):
     """The figure, and the box of every text that is really drawn."""
     with matplotlib.style.context(["default", RC]):
-        figure = draw(data)
+        figure = add_fallbacks(draw(data))
         canvas = FigureCanvasAgg(figure)
         canvas.draw()
         with patch.object(Text, "draw", autospec=True) as draw_text:
@@ -47,11 +48,16 @@ def test_no_text_overlaps_or_leaves_the_column(tmp_path, layers):
         layers=layers,
         sentences=4,
         seeds=(1, 2),
-        encoders=("makers/bert-base-multilingual-cased", "/a/folder/with a very long name for a model/"),
-        corpora=(CorpusInfo("en", "maps", quote=True), CorpusInfo("de", "given")),
+        encoders=(
+            "makers/bert-base-multilingual-cased",
+            "/a/folder/with a very long name for a model 1/",
+            "/a/folder/with a very long name for a model 2/",
+        ),
+        tables=knowledge_tables(encoder="makers/bert-base-multilingual-cased"),
+        corpora=(treebank(quote=True), treebank("de", "given")),
     )
     figures = figures_of(study, tmp_path)
-    assert len(figures) == 9
+    assert figures.keys() == FIGURES.keys() - {"rolesets"}
     for plot, *_ in figures.values():
         figure, texts = drawn_texts(plot.draw, plot.data)
         assert figure.get_figwidth() == COLUMN_WIDTH
@@ -75,7 +81,7 @@ def test_corpora_with_alike_names_do_not_share_files(tmp_path):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("words", "expected"),
-    [(["$x^$", "猫", "a" * 500], {"$x^$", "word 2", "aaaaaa…aaaaa"}), (["cat"] * 80, {"word", "20", "80"})],
+    [(["$x^$", "\U0010fffd", "a" * 500], {"$x^$", "word 2", "aaaaaa…aaaaa"}), (["cat"] * 80, {"word", "20", "80"})],
 )
 def test_figure_1_labels_any_sentence(words, expected):
     cells = np.ndindex(2, len(words), len(words))
@@ -85,5 +91,23 @@ def test_figure_1_labels_any_sentence(words, expected):
 
 
 def test_the_formalisms_differ_in_greyscale():
-    greys = sorted(np.dot(to_rgb(colour), (0.299, 0.587, 0.114)) for colour in COLOURS.values())
+    greys = sorted(np.dot(to_rgb(colour), (0.299, 0.587, 0.114)) for colour in PALETTE[:3])
     assert min(np.diff(greys)) > 0.12
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_script_that_the_font_lacks_is_drawn_in_another_or_spelled_out(tmp_path):
+    (plot,) = figures_of(Planted(tasks=("猫\U0010fffd",), sentences=2), tmp_path)["mixes"]
+    assert f"{legible('猫')}U+10FFFD src" in [text.get_text() for text, _ in drawn_texts(plot.draw, plot.data)[1]]
+
+
+def test_checkpoints_are_a_curve_in_the_studys_order(tmp_path):
+    steps = ["step1000", "step3000", "step20000"]
+    encoders = (*(f"makers/lm@{step}" for step in steps), "makers/other")
+    study = Planted(ROLES[:2], encoders=encoders, shifts={(encoders[2], "role.vn", "main"): -3}, sentences=2)
+    figures = figures_of(study, tmp_path)
+    axes = figures["checkpoints"][0].figure().axes[1]
+    assert [label.get_text() for label in axes.get_xticklabels()] == steps
+    assert axes.lines[0].get_ydata() == pytest.approx([0, 0, -3 / 12], abs=0.01)
+    rows = figures["encoders"][0].figure().axes[0].get_yticklabels()
+    assert [label.get_text() for label in rows] == [encoder.removeprefix("makers/") for encoder in encoders]

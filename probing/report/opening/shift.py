@@ -136,17 +136,17 @@ def _qualification(case: Case, verdicts: pd.DataFrame) -> tuple[str, list[str]]:
     elif "unclear" in rivals:
         text = " Its cause is open."
     text += " The shift does not pass every check of robustness." * bool(checks - {"reproduced"})
-    causes, reproduced = [], where(verdicts[is_rival], verdict="reproduced")
-    for variant, rows in reproduced.groupby("variant", sort=False):
+    causes = []
+    for variant, rows in where(verdicts[is_rival], verdict="reproduced").groupby("variant", sort=False):
         title, control = controls[variant]
         names = listed([case.comparison.name_of(task) for task in rows.task])
-        scope = f" for {names}" * (len(rows) < verdicts.task.nunique())
-        causes.append(
-            f"It also arises{scope} with the control “{title}”{f', so {control.explanation}' if control.explanation else ''}."
-        )
-    if causes:
-        causes.append(f"The shift alone is therefore no evidence that the encoder knows the {case.comparison.noun}.")
-    return text, [" ".join(causes)] * bool(causes)
+        cause = f"“{title}”" + f" for {names}" * (len(rows) < verdicts.task.nunique())
+        causes.append(f"{cause}, so {control.explanation}" if control.explanation else cause)
+    paragraph = (
+        f"It also arises with the control {'; and with '.join(causes)}. The shift alone is therefore no evidence "
+        f"that the encoder knows the {case.comparison.noun}."
+    )
+    return text, [paragraph] * bool(causes)
 
 
 def _controls(case: Case, verdicts: pd.DataFrame) -> Iterator[str]:

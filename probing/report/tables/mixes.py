@@ -50,7 +50,7 @@ def shifts(results: Results) -> Iterator[Table | Skipped]:
                 }
                 records.append(record)
     caption = (
-        "Differences between centres of gravity, in layers, with 95% intervals. At the last epoch they are over draws "
+        "Differences between centres of gravity, in layers, with 95% intervals. These are over draws "
         "of the training data where those were run, and otherwise over seeds. A finding is lower or higher when its "
         f"interval excludes zero and it is {NEGLIGIBLE:.0%} of the depth or more, and negligible when its whole "
         "interval is smaller than that."

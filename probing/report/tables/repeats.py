@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from probing.report.parts import Skipped, Table, table_of
-from probing.report.wording import listed
+from probing.report.wording import gathered, listed
 from probing.stats.names import in_order
 from probing.stats.results import Results
 from semlink.records import SPLITS
@@ -47,15 +47,15 @@ def warnings(results: Results, corpus: str) -> list[str]:
         for split, seen in _repeated(results, corpus, task).items():
             if seen.mean() >= _WORTH_A_WARNING:
                 shares.setdefault(split, {})[task] = seen.mean()
-    found = []
-    for split, by_task in shares.items():
-        ends = dict.fromkeys(f"{end(by_task.values()):.0%}" for end in (min, max))
-        tasks = listed(_abridged(list(by_task), results.tasks(corpus)))
-        found.append(
-            f"{' to '.join(ends)} of the {split} examples of {tasks} are in a sentence that training has too, "
-            "which flatters their scores."
+    parts = gathered(
+        (
+            listed(_abridged(list(by_task), results.tasks(corpus))),
+            f"{' to '.join(dict.fromkeys(f'{end(by_task.values()):.0%}' for end in (min, max)))} of the {split} examples",
         )
-    return found
+        for split, by_task in shares.items()
+    )
+    repeated = "are in a sentence that training has too, which flatters their scores"
+    return [f"{examples} of {tasks} {repeated}." for tasks, examples in parts.items()]
 
 
 def _abridged(tasks: list[str], every: list[str]) -> list[str]:
