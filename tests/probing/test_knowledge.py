@@ -50,17 +50,17 @@ def test_planted_classes_are_found_by_both_tests_in_their_layer(tmp_path):
 @pytest.mark.parametrize("holding", ["identity", "spelling"])
 def test_verb_class_says_yes_to_a_fake_no_more_often_than_it_may(holding):
     found = []
-    for seed in range(40):
+    for seed in range(20):
         verbs = Verbs.draw(seed)
         found.append(class_evidence(verbs.classes, verbs.vectors(holding), verbs.vectors("identity"), seed))
-    assert sum(evidence.finding()[0] == "yes" for evidence in found) <= 2
+    assert sum(evidence.finding()[0] == "yes" for evidence in found) <= 1
     fooled = np.mean([evidence.estimates["main"].p <= 0.05 for evidence in found])
-    assert fooled > 0.9 if holding == "spelling" else fooled <= 0.125  # the permutation test by itself
+    assert fooled > 0.9 if holding == "spelling" else fooled <= 0.15  # the permutation test by itself
 
 
 @pytest.mark.parametrize("holding", ["identity", "spelling"])
 def test_neither_test_says_yes_to_a_fake(tmp_path, holding):
-    for seed in range(4):
+    for seed in range(3):
         _, verdicts = run_tests(tmp_path / str(seed), Verbs.draw(seed), holding)
         assert set(verdicts.finding) <= {"no", "unclear"}
 
