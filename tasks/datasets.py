@@ -172,7 +172,9 @@ def _refuse_if_needed(task: str, version: _Version, obstacle: str) -> None:
     if draft.place or version.memberships:
         left_out = "".join(f"; {count:,} rows are left out: {reason}" for reason, count in draft.dropped.items())
         remedy = "A probe needs a train split with two labels or more, and a dev split. Give it more sentences."
-        raise InputError(f"{task} cannot be probed: {obstacle}{left_out}", remedy, draft.place and draft.place.name)
+        raise InputError(
+            f"{task} cannot be probed: {obstacle}{left_out}", remedy, draft.place.name if draft.place else None
+        )
 
 
 def _table(draft: Draft, task: Task | None) -> pa.Table:

@@ -29,7 +29,7 @@ def cut_to_pilot(drafts: Sequence[Draft], max_sentences: int | None) -> list[Dra
     reason = f"outside the pilot (max_sentences = {max_sentences})"
     return [
         draft.keep(kept, reason).on(
-            Pool([draft.pool.passages[number] for number in np.flatnonzero(is_drawn)]), places[passages[kept]]
+            Pool([draft.pool.passages[number] for number in np.flatnonzero(is_drawn).tolist()]), places[passages[kept]]
         )
         for draft in drafts
     ]

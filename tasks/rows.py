@@ -123,7 +123,7 @@ def make_rows(
 def find_fault(pool: Pool, rows: pa.Table) -> tuple[int, str] | None:
     """The first row that a probe could not read, and why. For rows that users' own code or files gave."""
     lengths = pa.array(pool.lengths).take(rows["passage"])
-    faults = {}
+    faults: dict[str, pa.ChunkedArray] = {}
     for side in SIDES:
         word, start, end = rows[side], rows[f"{side}_start"], rows[f"{side}_end"]
         faults |= {

@@ -36,7 +36,8 @@ def write_study(files: Sequence[Path], path: Path = Path("study.toml")) -> Path:
     if path.suffix != ".toml":
         raise InputError("a study file's name ends in .toml", "Pass another name with --study.", path)
     treebank: dict[str, list[Path]] = defaultdict(list)
-    tables, sentences = [], []
+    tables: list[Path] = []
+    sentences: list[Sentence] = []
     for file in dict.fromkeys(files):
         if not file.exists():
             raise InputError("there is no such file", "Check the path.", file)

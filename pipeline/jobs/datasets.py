@@ -40,7 +40,7 @@ class BuildDatasets(CorpusJob):
         }
 
     def sources(self) -> dict[str, Path]:
-        files = {}
+        files: dict[str, Path] = {}
         for task, given in self.options.datasets.items():
             by_split = given if isinstance(given, dict) else {"": given}
             files |= {f"datasets.{task} {split}".strip(): path for split, path in by_split.items()}

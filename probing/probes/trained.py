@@ -65,7 +65,7 @@ class TrainedProbe(nn.Module):
         """
         dataset = Dataset.from_table(self.about.task, read_unlabelled(table))
         self._check_sides(dataset)
-        outputs = self._outputs(dataset, self._own_encoder(encoder), device)
+        outputs = self._outputs(dataset, self._checked_encoder(encoder), device)
         if isinstance(table, pd.DataFrame) and len(table) == len(outputs):
             rows = table
         else:
@@ -89,7 +89,7 @@ class TrainedProbe(nn.Module):
             remedy = "Give the second in `text_b`." if about.reads_pairs else "Leave out `text_b`."
             raise InputError(f"the probe reads {'two sentences' if about.reads_pairs else 'one sentence'}", remedy)
 
-    def _own_encoder(self, given: EncoderLike | None) -> EncoderLike:
+    def _checked_encoder(self, given: EncoderLike | None) -> EncoderLike:
         about = self.about
         if about.vectors_version != VECTORS_VERSION:
             raise InputError(

@@ -117,7 +117,8 @@ def is_by_split(source: Any) -> bool:
 
 def _joined(parts: Mapping[str, Cells], name: str) -> Cells:
     is_typed = all(part.is_typed for part in parts.values())
-    tables, places = [], []
+    tables: list[pa.Table] = []
+    places = []
     for split, part in parts.items():
         given = part.texts("split")
         if stray := next(
@@ -131,7 +132,7 @@ def _joined(parts: Mapping[str, Cells], name: str) -> Cells:
                 if not pa.types.is_nested(column.type) and column.type != pa.string():
                     texts = [None if value is None else str(value) for value in column.to_pylist()]
                     table = table.set_column(number, table.column_names[number], pa.array(texts, pa.string()))
-        places.append((sum(map(len, tables)), part.place))
+        places.append((sum(earlier.num_rows for earlier in tables), part.place))
         tables.append(table)
     place = Place(f"the dataset {name}", parts=places)
     try:

@@ -174,7 +174,7 @@ class GivenExamples:
                 problem = f"`{side}_word` is {word!r}, but `{side}` points at {words[place]!r}"
                 raise self.error(row, problem, HOW_TO_POINT)
             if lemma:
-                passages[number].lemmas[place] = lemma  # type: ignore[index]
+                passages[number].lemmas[place] = lemma
 
 
 def _spaces_in(text: str, words: list[str]) -> list[bool] | None:

@@ -44,7 +44,7 @@ def read_unlabelled(source: Any) -> pa.Table:
 
 
 def _passages(given: Sequence[GivenExamples]) -> list[list[Passage]]:
-    cuts = defaultdict(set)
+    cuts: dict[str, set[int]] = defaultdict(set)
     for text, sides in (marked for examples in given for marked in examples.marked.values()):
         cuts[text].update(*sides.values())
     return [examples.passages(cuts) for examples in given]

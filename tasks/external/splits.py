@@ -25,8 +25,9 @@ def fill_splits(
     waiting = [p for passages, flags in zip(datasets, is_open, strict=True) for p in _where(passages, flags)]
     free = sorted({units.of(passage) for passage in waiting} - settled.keys())
     held_out = max(round(len(free) * HELD_OUT_SHARE), len(free) > 2)
-    is_tested = any(passage.split for passages in datasets for passage in passages)  # or else not meant to be
-    order = ["dev"] * held_out + ["train"] * (len(free) - 2 * held_out) + ["train" if is_tested else "test"] * held_out
+    # Whoever gave some splits has decided what the test split is.
+    last = "train" if any(passage.split for passages in datasets for passage in passages) else "test"
+    order = ["dev"] * held_out + ["train"] * (len(free) - 2 * held_out) + [last] * held_out
     settled |= zip(free, order, strict=True)
 
     def placed(passage: Passage) -> Passage:
