@@ -20,8 +20,8 @@ from probing.tagger.regression import Schedule, fit_softmax
 from semlink.corpus.role_sets import sense_in
 
 # Chosen on development splits. On little data, stopping early would hold back the role set with more labels.
-FINDER = Schedule(rate=0.06, damping=0.1, passes=4, batch=256, least_rows=300_000)
-LABELLER = Schedule(rate=0.2, damping=0.01, passes=4, batch=128, least_rows=100_000)
+FINDER = Schedule(rate=0.08, damping=0.1, passes=4, batch=1024, least_rows=300_000)
+LABELLER = Schedule(rate=0.2, damping=0.01, passes=4, batch=256, least_rows=100_000)
 FINDER_LEAST_COUNT = 2
 LABELLER_SYNTAX_VALUE = 0.4
 LEAST_CHANCE = 0.01  # of being an argument; a candidate below it is none

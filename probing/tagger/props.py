@@ -25,8 +25,7 @@ def write_props(folder: Path, request: Request, outcomes: Sequence[Outcome], sen
     folder.mkdir(parents=True, exist_ok=True)
     ending = f"{request.split}.{request.formalism}"
     _write(folder / f"{ending}.{request.setting}.props", among, {one.proposition: one.predicted for one in outcomes})
-    if not (gold := folder / f"{ending}.gold.props").exists():
-        _write(gold, among, {one.proposition: one.gold for one in outcomes})
+    _write(folder / f"{ending}.gold.props", among, {one.proposition: one.gold for one in outcomes})
 
 
 def _write(path: Path, sentences: Iterable[Sentence], taggings: Mapping[Proposition, Tagging]) -> None:

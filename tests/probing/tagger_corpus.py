@@ -1,8 +1,11 @@
 """Small labelled corpora for the tagger, built as records."""
 
 import random
+import re
 
-from semlink.records import ROOT, Argument, Predicate, Sentence, Syntax
+from probing.tagger.propositions import find_propositions
+from semlink.corpus.role_sets import heads_in
+from semlink.records import ROOT, Argument, Predicate, Sentence, Span, Syntax
 
 NOUNS = ("cat", "judge", "river", "clerk", "stone", "choir")
 # A class, and the VerbNet roles and frame elements of its A0 and A1.
@@ -48,3 +51,51 @@ def corpus(verbs=15, genres=(None,), source="instance", **sizes):
         for split, size in (sizes or {"train": 300, "dev": 45, "test": 60}).items()
         for number in range(size)
     ]
+
+
+def head_propositions(sentences):
+    return find_propositions(sentences, heads_in)
+
+
+def bracketed(tree, split="train", name="s", **arguments):
+    """From `(S (NP NN/cat) (VP VBD/ate))`, with the last verb as predicate. An argument is its start and end."""
+    rows, constituents, unclosed = [], [], []
+    for token in re.findall(r"\(\w+|\)|[^\s()]+", f"(TOP {tree})"):
+        if token[0] == "(":
+            unclosed.append(len(constituents))
+            constituents.append(Span(len(rows), 0, token[1:]))
+        elif token == ")":
+            index = unclosed.pop()
+            constituents[index] = constituents[index]._replace(end=len(rows))
+        else:
+            rows.append((*reversed(token.split("/")), ROOT, "_"))
+    position = max(at for at, row in enumerate(rows) if row[1].startswith("VB"))
+    spans = [Span(*extent, label.replace("_", "-")) for label, extent in arguments.items()]
+    heads = [Argument(span.start, span.label) for span in spans]
+    predicate = Predicate(position, f"{rows[position][0]}.01", True, heads)
+    predicate.spans = sorted([Span(position, position + 1, "V"), *spans])
+    parsed = sentence(split, name, rows, [predicate])
+    parsed.constituents = constituents
+    return parsed
+
+
+def span_corpus(verbs=9, **sizes):
+    """Trees alone. Among the arguments are one inside a PP, one of two constituents, and one in two pieces."""
+    generator, sentences = random.Random(0), []
+    for split, size in (sizes or {"train": 300, "test": 60}).items():
+        for number in range(size):
+            verb = generator.randrange(verbs)
+            one, other = (f"(NP DT/the NN/{noun})" for noun in generator.sample(NOUNS, 2))
+            tree, arguments = [
+                (f"(S {one} (VP VBD/verb{verb} {other} RB/now) ./.)", {"A0": (0, 2), "A1": (3, 5), "AM_TMP": (5, 6)}),
+                (f"(S {one} (VP VBD/was (VP VBN/verb{verb} (PP IN/by {other}))))", {"A1": (0, 2), "A0": (5, 7)}),
+                (f"(NP DT/a VBN/verb{verb} JJ/old ,/, NN/{generator.choice(NOUNS)})", {"A1": (2, 5)}),
+                (f"(S {one} (VP VBD/verb{verb} (S JJ/calm)))", {"A1": (0, 2), "C_A1": (3, 4)}),
+                (f"(S (VP VB/verb{verb}) ./!)", {}),
+            ][number % 5]  # fmt: skip
+            sentences.append(bracketed(tree, split, f"{split}:{number}", **arguments))
+            (predicate,) = sentences[-1].predicates
+            predicate.vn_class, roles, _ = CLASSES[verb % len(CLASSES)]
+            for argument in predicate.numbered:
+                argument.vn = roles[int(argument.pb[1])]
+    return sentences

@@ -1,23 +1,24 @@
 import copy
 import random
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from scipy.stats import bootstrap
 
 from probing.stats.bootstrap import interval
-from probing.tagger.candidates import REACH, dependents_near, select_candidates
-from probing.tagger.features import HIDDEN, TEMPLATES, Features, Vocabulary
+from probing.tagger.facts import HIDDEN, REACH
+from probing.tagger.features import Features, Vocabulary
+from probing.tagger.heads.candidates import dependents_near, select_candidates
+from probing.tagger.kinds import HEADS, SPANS
 from probing.tagger.mapping import RoleMapper, Sense
 from probing.tagger.model import Entries, Finder, Labeller
 from probing.tagger.propositions import Label, find_propositions
-from probing.tagger.scoring import ADJUNCT, ALL, CORE, Scope, score
+from probing.tagger.scoring import ADJUNCT, ALL, CORE, Outcome, Scope, score
 from probing.tagger.settings import GROUPS, TaggerSettings
-from probing.tagger.trials import Outcome
-from semlink.io.errors import InputError
 from semlink.lexicon.spellings import VERBNET_ROLES
-from semlink.records import ROOT, Argument, Predicate
-from tests.probing.tagger_corpus import corpus, sentence
+from semlink.records import ROOT, Argument, Predicate, Span
+from tests.probing.tagger_corpus import corpus, head_propositions, sentence
 
 A0, A1, TMP = Label("A0", True), Label("A1", True), Label("AM-TMP", False)
 RELATIVE = [
@@ -54,9 +55,10 @@ def test_references_take_the_role_of_their_referent_and_partly_mapped_verbs_are_
     arguments += [Argument(6, "C-A2"), Argument(7, "R-AM-TMP"), Argument(0, None, "Theme")]
     predicates = [Predicate(3, "eat.01", True, arguments), Predicate(5, "fish.01", False, arguments[:1])]
     predicates.append(Predicate(6, "sleep.01", True, [Argument(1, "AM-TMP")]))
-    (found,) = find_propositions([sentence("train", "s", RELATIVE, predicates)])
+    found, without_core = head_propositions([sentence("train", "s", RELATIVE, predicates)])
+    assert set(without_core.gold) == {"pb"}
     assert set(found.gold) == {"pb", "vn"}
-    assert [(word, str(label), label.core) for word, label in found.gold["vn"]] == [
+    assert [(word, str(label), label.core) for (word, _), label in found.gold["vn"]] == [
         (1, "Agent", True), (2, "R-Agent", True), (5, "Patient", True), (6, "C-A2", True), (7, "R-AM-TMP", False),
     ]  # fmt: skip
 
@@ -71,11 +73,23 @@ def random_trees(generator, split, count):
         rows = [(*map(generator.choice, (words, tags)), heads[at], generator.choice(relations)) for at in range(7)]
         verb, *others = generator.sample(range(7), 3)
         arguments = [Argument(word, f"A{n}", generator.choice(["Agent", "Theme"])) for n, word in enumerate(others)]
-        yield sentence(split, str(number), rows, [Predicate(verb, f"{rows[verb][0]}.01", True, arguments, "1", "F")])
+        spans = sorted(Span(one.position, one.position + 1, one.pb) for one in arguments)
+        predicate = Predicate(verb, f"{rows[verb][0]}.01", True, arguments, "1", "F", spans=spans)
+        parsed = sentence(split, str(number), rows, [predicate])
+        parsed.constituents = [Span(0, 7, "TOP"), *random_phrases(generator, 0, 7)]
+        yield parsed
 
 
+def random_phrases(generator, start, end):
+    yield Span(start, end, generator.choice(["S", "VP", "VP", "NP", "PP", "SBAR"]))
+    edges = sorted({start, end, *generator.choices(range(start, end), k=2)})
+    for left, right in pairwise(edges if edges[2:] else ()):
+        yield from random_phrases(generator, left, right) if generator.random() < 0.7 else ()
+
+
+@pytest.mark.parametrize("kind", [HEADS, SPANS], ids=lambda kind: kind.name)
 @pytest.mark.parametrize("knowledge", HIDDEN)
-def test_only_no_verb_is_blind_to_the_predicate(knowledge):
+def test_only_no_verb_is_blind_to_the_predicate(knowledge, kind):
     generator = random.Random(0)
     training, tested = list(random_trees(generator, "train", 300)), list(random_trees(generator, "test", 150))
     changed = copy.deepcopy(tested)
@@ -85,13 +99,13 @@ def test_only_no_verb_is_blind_to_the_predicate(knowledge):
         one.words[at] = one.gold.lemmas[at] = generator.choice(["have", "by", "that", "New9"])
         one.gold.tags[at], one.gold.features[at] = generator.choice(["IN", "VBN", "XX"]), "Voice=Pass"
         predicate.roleset, predicate.vn_class, predicate.fn_frame = "other.02", "2", "G"
-    propositions = find_propositions(training + tested + changed)
-    features, sides = Features(propositions), (propositions[300:450], propositions[450:])
+    propositions = find_propositions(training + tested + changed, kind.arguments_in)
+    features, sides = Features(propositions, kind), (tuple(propositions[300:450]), tuple(propositions[450:]))
     finder = Finder(features, propositions[:300], knowledge)
     labeller = Labeller(finder, [one.gold["vn"] for one in propositions[:300]])
     before, after = (list(labeller.tag(side, None)) for side in sides)
-    shown = [HIDDEN[knowledge].isdisjoint(template) for template in TEMPLATES]
-    same_features = np.array_equal(*(features.values[features.rows(side)][:, shown] for side in sides))
+    shown = [HIDDEN[knowledge].isdisjoint(template) for template in kind.templates]
+    same_features = np.array_equal(*(features.values[features.rows(side)[0]][:, shown] for side in sides))
     assert any(tagging for tagging, _ in before)
     assert same_features == (before == after) == (knowledge == "no-verb")
 
@@ -101,17 +115,17 @@ def test_a_vocabulary_holds_only_what_training_has():
     for one in sentences[40:]:
         one.words = one.gold.lemmas = ["novel"] * len(one.words)
     matrices = []
-    for propositions in (find_propositions(sentences[:40]), find_propositions(sentences[40:] + sentences[:40])):
-        features = Features(propositions)
-        rows = features.rows(propositions[:40])
-        matrices.append(Vocabulary(features, rows, HIDDEN["sense"]).matrix(rows).toarray())
+    for propositions in (head_propositions(sentences[:40]), head_propositions(sentences[40:] + sentences[:40])):
+        features = Features(propositions, HEADS)
+        rows, _ = features.rows(propositions[:40])
+        matrices.append(Vocabulary(features, rows, HIDDEN["sense"], 2).matrix(rows).toarray())
     assert np.array_equal(*matrices) and matrices[0].any(axis=0).all()
 
 
 def uses_of_one_verb():
     uses = [("run.01", "51", "Theme"), ("run.02", "95", "Agent"), ("run.01", "51", "Theme"), ("run.09", "7", "Goal")]
     rows = [("it", "PRP", 1, "nsubj"), ("run", "VB", ROOT, "root")]
-    return find_propositions(
+    return head_propositions(
         sentence("train", "s", rows, [Predicate(1, roleset, True, [Argument(0, "A0", role)], vn_class)])
         for roleset, vn_class, role in uses
     )
@@ -119,16 +133,18 @@ def uses_of_one_verb():
 
 def test_entries_back_off_from_the_sense_to_the_verb_to_anything():
     *training, new_sense = uses_of_one_verb()
-    entries = Entries(training, [one.gold["vn"] for one in training], "vn")
-    assert entries.of_sense(training[1]) == {"Agent"}
-    assert entries.of_verb(training[1]) == entries.of_sense(new_sense) == {"Agent", "Theme"}
-    assert entries.of_sense(find_propositions(corpus(train=1))[0]) is None
+    by_sense, by_verb = (Entries(training, [one.gold["vn"] for one in training], known) for known in ("vn", None))
+    assert by_sense.of(training[1]) == {"Agent"}
+    assert by_verb.of(training[1]) == by_sense.of(new_sense) == {"Agent", "Theme"}
+    assert by_sense.of(head_propositions(corpus(train=1))[0]) is None
 
 
 def test_the_filter_keeps_core_roles_to_the_entry_and_lets_adjuncts_pass():
-    propositions = find_propositions(corpus(train=90))
-    labeller = Labeller(Finder(Features(propositions), propositions, "sense"), [p.gold["vn"] for p in propositions])
-    tagged = labeller.tag(propositions, lambda _: {"Agent"})
+    propositions = head_propositions(corpus(train=90))
+    labeller = Labeller(
+        Finder(Features(propositions, HEADS), propositions, "sense"), [p.gold["vn"] for p in propositions]
+    )
+    tagged = labeller.tag(tuple(propositions), lambda _: {"Agent"})
     assert {str(label) for tagging, _ in tagged for _, label in tagging} == {"Agent", "AM-TMP"}
 
 
@@ -150,7 +166,7 @@ def test_mapping_asks_training_then_the_lexicon_and_guesses_the_commonest_sense(
 
 
 def test_scores_of_a_worked_example():
-    first, second = find_propositions(corpus(test=2))
+    first, second = head_propositions(corpus(test=2))
     scores = score(
         [
             Outcome(first, [(0, A0), (2, A1), (3, A1), (4, TMP)], [(0, A0), (2, A1), (4, A1)], True, 49),
@@ -170,7 +186,7 @@ def test_scores_of_a_worked_example():
 def test_the_interval_is_scipys():
     found = np.random.default_rng(0).integers(0, 3, 300)
     gold = [(0, A0), (2, A1)]
-    propositions = find_propositions(corpus(test=300))
+    propositions = head_propositions(corpus(test=300))
     ours = score([Outcome(one, gold, gold[:n], True, 0) for one, n in zip(propositions, found, strict=True)])[ALL]
     theirs = bootstrap([found], lambda n: 2 * n.sum() / (n.sum() + 600), method="percentile", n_resamples=3000, rng=0)
     assert interval(ours.f1, ours.units)[1:] == pytest.approx(tuple(theirs.confidence_interval), abs=0.006)
@@ -184,11 +200,11 @@ def test_seven_groups_hold_every_verbnet_role_and_can_be_replaced():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"settings": ("nosense",)}, "Choose from sense, no-sense"),
-        ({"draws": 0}, "at least 1 draw"),
+        ({"settings": ["nosense"]}, "choose from sense, no-sense"),
+        ({"draws": 0}, "greater than or equal to 1"),
         ({"groups": {"a": ["Agent"], "b": ["agent"]}}, "Agent is in the groups a and b"),
     ],
 )
 def test_bad_settings_name_the_remedy(options, message):
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(ValueError, match=message):
         TaggerSettings(**options)
