@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, MODEL_FOR_MASKED_LM_MAPPING
 
+from probing.hardware.device import is_out_of_memory
 from probing.models.view import ModelFacts
 from semlink.io.errors import InputError
 
@@ -94,7 +95,10 @@ def _try(call: Call, model: Any, pieces: Tensor, name: str) -> tuple[list[Tensor
     hooks = [stack[0].register_forward_hook(keep) for stack in stacks[:1]]
     try:
         states = call.states(model, pieces)
-    except (TypeError, ValueError, AttributeError, IndexError) as error:
+    except (TypeError, ValueError, AttributeError, IndexError, RuntimeError) as error:
+        if is_out_of_memory(error):
+            raise
+        remedy = remedy if model.dtype == torch.float32 else 'Set `precision = "float32"`, or choose another encoder.'
         raise InputError(f"the model gives no states for text alone ({error})", remedy, name) from error
     finally:
         for hook in hooks:
