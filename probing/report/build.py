@@ -15,7 +15,7 @@ from probing.report.figures.plot import collect, figure_path
 from probing.report.methods import methods
 from probing.report.opening import questions
 from probing.report.opening.cautions import banners, cautions
-from probing.report.parts import Plot, Skipped, Table, named_apart
+from probing.report.parts import Answer, Plot, Skipped, Table, named_apart
 from probing.report.tables import corpora, errors, examples, knowledge, measures, mixes, repeats, scores, slices
 from probing.report.tables.latex import to_latex, without_outlines
 from probing.stats.bootstrap import DRAWS
@@ -23,7 +23,7 @@ from probing.stats.results import Results
 from semlink.io.atomic import atomic_path
 
 # The template places each table by its key.
-TABLES: dict[str, Callable[[Results], Iterable[Table | Skipped]]] = {
+TABLES: dict[str, Callable[[Results], Iterable[Answer | Table | Skipped]]] = {
     "sizes": corpora.sizes,
     "task_sizes": corpora.task_sizes,
     "label_counts": corpora.label_counts,
@@ -45,7 +45,7 @@ TABLES: dict[str, Callable[[Results], Iterable[Table | Skipped]]] = {
     "verdicts": mixes.verdicts,
     "knowledge_verdicts": knowledge.verdicts,
     "knowledge": knowledge.scores,
-    "claims": paper_claims.tables,
+    "claims": paper_claims.parts,
     "confusions": errors.confusions,
     "overlaps": errors.overlaps,
     "correspondences": errors.correspondences,
@@ -70,7 +70,6 @@ def write_report(folder: Path, overview: Overview, out: Path) -> None:
         overview=overview,
         draws=DRAWS,
         is_like_paper=paper.applies(results),
-        paper_answers=paper_claims.answers(results),
         role_set_details=rolesets.details(results),
         signature=signature.entries(results),
         methods=without_outlines(paragraph),

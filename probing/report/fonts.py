@@ -5,6 +5,7 @@ from functools import cache
 
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 from matplotlib.textpath import TextPath, text_to_path
 
@@ -42,9 +43,10 @@ def _families(text: str) -> list[str]:
 
 
 def add_fallbacks(figure: Figure) -> Figure:
+    """Such text is drawn as outlines, since not every font can be embedded in a PDF as TrueType."""
     for text in figure.findobj(Text):
-        if not text.get_text().isascii():
-            text.set_fontfamily(_families(text.get_text()))
+        if len(families := _families(text.get_text())) > 1:
+            text.set(fontfamily=families, path_effects=[Normal()])
     return figure
 
 

@@ -1,5 +1,6 @@
 """The findings in section 5 of Kuznetsov and Gurevych (2020), each tested on our results."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -39,6 +40,7 @@ class _Evidence:
     results: Results
     encoder: str
     corpus: CorpusInfo
+    all_fits: pd.DataFrame  # the centres of the encoder's main probes, on every corpus
 
     def table(self, name: str, **equal: object) -> pd.DataFrame:
         return self.results.table(name, encoder=self.encoder, corpus=self.corpus.name, **equal)
@@ -50,7 +52,7 @@ class _Evidence:
 
     @cached_property
     def fits(self) -> pd.DataFrame:
-        return fit_centres(self.table("mixes", variant=MAIN, checkpoint="last"))
+        return where(self.all_fits, corpus=self.corpus.name)
 
     def centre(self, tasks: Sequence[str], side: str = "src", measure: str = "centre") -> pd.Series:
         """By seed."""
@@ -271,7 +273,8 @@ _CLAIMS: list[tuple[str, str, Callable[[_Evidence], Outcome]]] = [
 
 
 def claims(results: Results, encoder: str, corpus: CorpusInfo) -> list[Claim]:
-    evidence, found = _Evidence(results, encoder, corpus), []
+    fits = fit_centres(results.table("mixes", encoder=encoder, variant=MAIN, checkpoint="last"))
+    evidence, found = _Evidence(results, encoder, corpus, fits), []
     for text, measure, test in _CLAIMS:
         try:
             found.append(Claim(text, measure, *test(evidence)))
@@ -280,31 +283,21 @@ def claims(results: Results, encoder: str, corpus: CorpusInfo) -> list[Claim]:
     return found
 
 
-def _pairs(results: Results) -> list[tuple[str, CorpusInfo]]:
-    return [(encoder, corpus) for encoder, corpus in results.pairs() if paper.applies(results, corpus)]
-
-
-def tables(results: Results) -> Iterator[Table | Skipped]:
+def parts(results: Results) -> Iterator[Answer | Table | Skipped]:
+    """For each encoder and corpus, a count of the verdicts with the findings that fail, and then the table."""
     caption = (
-        "Numbers are sections of Kuznetsov and Gurevych (2020), who probed multilingual BERT. Most findings are read off "
-        "figures there, so the measures are ours. Intervals are 95%: over seeds for mixes, over sentences for scores, "
-        "and over properties between proto-roles. A claim is unclear when its interval allows both answers."
+        "Numbers are sections of Kuznetsov and Gurevych (2020), who probed multilingual BERT. Most findings are read "
+        "off figures there, so the measures are ours. Intervals are 95%: over seeds for mixes, over sentences for "
+        "scores, and over properties between proto-roles. A claim is unclear when its interval allows both answers."
     )
-    for encoder, corpus in _pairs(results):
-        name = slug("claims", results.encoder_names[encoder], corpus.name)
+    for encoder, corpus in results.pairs():
+        if not paper.applies(results, corpus):
+            continue
+        tested, short = claims(results, encoder, corpus), results.encoder_names[encoder]
+        counts = Counter(claim.verdict for claim in tested)
+        tally = [f"{verdict}: {counts[verdict]}" for verdict in (HOLDS, FAILS, UNCLEAR, UNTESTABLE) if counts[verdict]]
+        failed = " ".join(f"“{claim.text.partition(' ')[2]}”" for claim in tested if claim.verdict == FAILS)
+        paragraphs = [f"These do not hold: {failed}"] * bool(failed)
+        yield Answer(f"{corpus.name} · {short}", "open", f"{capital('; '.join(tally))}.", paragraphs)
         title = f"The paper's findings: {results.describe(encoder, corpus.name)}"
-        yield claim_table(name, title, caption, claims(results, encoder, corpus))
-
-
-def answers(results: Results) -> list[Answer]:
-    """A count of the verdicts, and each finding that does not hold."""
-    found = []
-    for encoder, corpus in _pairs(results):
-        tested = claims(results, encoder, corpus)
-        counts = pd.Series([claim.verdict for claim in tested]).value_counts()
-        parts = "; ".join(f"{verdict}: {counts[verdict]}" for verdict in (HOLDS, FAILS, UNCLEAR, UNTESTABLE) if verdict in counts)
-        failed = [claim.text.partition(" ")[2] for claim in tested if claim.verdict == FAILS]
-        paragraphs = [f"These do not hold: {' '.join(f'“{text}”' for text in failed)}"] * bool(failed)
-        headline = f"{capital(parts)}."
-        found.append(Answer(f"{corpus.name} · {results.encoder_names[encoder]}", "open", headline, paragraphs))
-    return found
+        yield claim_table(slug("claims", short, corpus.name), title, caption, tested)

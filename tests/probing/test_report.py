@@ -266,6 +266,12 @@ def test_latex_keeps_text_as_text():
     assert r"\begin{tabular}{lr}" in latex and r"\caption[{A title}]{A title. R$^2$ $\pm$ 5\%}" in latex
 
 
+def test_a_long_table_is_several_floats_with_every_row_once():
+    latex = to_latex(table_of("name", "A title", "A caption", [{"row": f"row{n}"} for n in range(100)]))
+    assert re.findall(r"row(\d+)", latex) == list(map(str, range(100)))
+    assert (latex.count(r"\begin{table}"), latex.count(r"\label")) == (3, 1)
+
+
 @pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on the PATH")
 def test_the_report_works_offline_in_a_browser(report):
     from playwright.sync_api import sync_playwright

@@ -14,8 +14,9 @@ def questions(results: Results) -> list[Question]:
 
 def _first(results: Results) -> Question:
     """With several encoders, one table stands for the answers of them all."""
-    title, answers = "What do the probes find?", tasks.answers(results)
-    if results.cases:
+    if not results.cases:
+        title, answers = "What do the probes find?", tasks.answers(results)
+    else:
         nouns = {case.comparison.noun for case in results.cases}
         title = f"Does the {nouns.pop() if len(nouns) == 1 else 'labelling'} change what the probe finds?"
         answers = [shift.answer(case) for case in results.cases if not twins.original(case)]

@@ -8,6 +8,8 @@ from probing.report.fonts import outline
 from probing.report.parts import Table
 
 _COLUMN_CHARACTERS = 70  # a wider table would shrink too far, so it spans both columns
+_CELL_CHARACTERS = 50  # a longer cell is broken into lines
+_PAGE_ROWS = 46
 _ESCAPES = str.maketrans(
     {
         **{letter: f"\\{letter}" for letter in "&%$#_{}"},
@@ -77,25 +79,38 @@ def without_outlines(latex: str) -> str:
 
 
 def to_latex(table: Table, warning: str = "") -> str:
-    """A float that shrinks to fit if it must. `warning` opens the caption, so that it travels with it."""
-    header, *rows = (" & ".join(map(escape, row)) + r" \\" for row in [table.header, *table.rows])
+    """Floats that shrink to fit if they must: one, or several for a long table.
+
+    `warning` opens each caption, so that it travels with it.
+    """
     title = re.sub(r"^Table \d+\. ", "", table.title)  # LaTeX numbers it
-    width = sum(max(map(len, column)) + 2 for column in zip(table.header, *table.rows, strict=True))
-    environment = "table*" if width > _COLUMN_CHARACTERS else "table"
-    lines = [
-        r"% Needs \usepackage{booktabs,graphicx}",
-        rf"\begin{{{environment}}}[t]",
-        r"\centering\small",
-        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"\begin{{tabular}}{{{''.join('r' if numeric else 'l' for numeric in table.numeric)}}}",
-        r"\toprule",
-        header,
-        r"\midrule",
-        *rows,
-        r"\bottomrule",
-        r"\end{tabular}}",
-        rf"\caption[{{{escape(title)}}}]{{{escape(f'{warning} {title}. {table.caption}'.strip())}}}",
-        rf"\label{{tab:{table.name.encode('punycode').decode().removesuffix('-')}}}",
-        rf"\end{{{environment}}}",
+    label = table.name.encode("punycode").decode().removesuffix("-")
+    columns = list(zip(table.header, *table.rows, strict=True))
+    widths = [max(map(len, column)) for column in columns]
+    # Outlines cannot be broken into lines.
+    wraps = [
+        width > _CELL_CHARACTERS and _is_known_to_pdflatex("".join(cells))
+        for width, cells in zip(widths, columns, strict=True)
     ]
+    kinds = ["r" if numeric else "p{18em}" if wrap else "l" for numeric, wrap in zip(table.numeric, wraps, strict=True)]
+    environment = "table*" if sum(widths) + 2 * len(widths) > _COLUMN_CHARACTERS else "table"
+    header, *rows = (" & ".join(map(escape, row)) + r" \\" for row in [table.header, *table.rows])
+    lines, size = [r"% Needs \usepackage{booktabs,graphicx}"], _PAGE_ROWS // (1 + any(wraps))
+    for start in range(0, len(rows), size):
+        caption = f"{warning} {title}{', continued.' if start else f'. {table.caption}'}".strip()
+        lines += [
+            rf"\begin{{{environment}}}[tp]",
+            r"\centering\small",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            rf"\begin{{tabular}}{{{''.join(kinds)}}}",
+            r"\toprule",
+            header,
+            r"\midrule",
+            *rows[start : start + size],
+            r"\bottomrule",
+            r"\end{tabular}}",
+            rf"\caption[{{{escape(title)}}}]{{{escape(caption)}}}",
+            *[rf"\label{{tab:{label}}}"] * (not start),
+            rf"\end{{{environment}}}",
+        ]
     return with_outlines("\n".join(lines) + "\n")
