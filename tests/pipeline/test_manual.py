@@ -73,7 +73,7 @@ def test_links_between_pages_lead_somewhere():
             assert (page.parent / target).exists(), (page, target)
 
 
-def test_the_sample_has_every_english_datasets_and_says_what_it_is(fresh):
+def test_the_sample_has_every_english_dataset_and_says_what_it_is(fresh):
     use(fresh, 'base = "sample"\nrolesets.settings = ["no-sense"]')
     fresh.build("BuildAll")
     assert len(list(fresh.out.glob("datasets/en/*.parquet"))) == len(BUILT_IN)
