@@ -33,4 +33,5 @@ class CompareRoleSets(CorpusJob):
         write_tables(tables, self.working_file("", out))
         settings = {kind: tables[name]["setting"].nunique() for kind, name in PREFIXES.items()}
         done = ", ".join(f"{count} settings on {kind}" for kind, count in settings.items() if count)
-        return done or "skipped, for the reasons in results/rolesets_notes.parquet"
+        noted = len(tables["rolesets_notes"])
+        return done or ("skipped, for the reasons in results/rolesets_notes.parquet" if noted else "no predicates")

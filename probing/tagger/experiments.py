@@ -80,7 +80,10 @@ class Experiments:
 
     def _requests(self, setting: str, split: str, propositions: Iterable[Proposition]) -> list[Request]:
         recipe, tagged = RECIPES[setting], tuple(propositions)
-        if not tagged or setting in self.skipped:
+        if not tagged or (recipe.grouped and setting in self.skipped):
+            return []
+        if recipe.knowledge == "sense" and not (_has_senses(tagged) and _has_senses(self.training)):
+            self.skipped[setting] = f"the {split if _has_senses(self.training) else 'train'} split has no senses"
             return []
         formalisms = [name for name in self._formalisms if name == THEMATIC or not (recipe.mapped or recipe.grouped)]
         formalisms += [self.control] if self.control and setting in (*_CONTROLLED, *BY_VERB) else []
@@ -130,3 +133,8 @@ class Experiments:
         requests = self._requests(f"{prefix}seen-verbs", "test", seen)
         requests += self._requests(f"{prefix}unseen-verbs", "test", unseen)
         self.trials.append(Trial(training, requests, draw))
+
+
+def _has_senses(propositions: Iterable[Proposition]) -> bool:
+    """The test sets of CoNLL-2005 have none."""
+    return any(proposition.predicate.roleset for proposition in propositions)

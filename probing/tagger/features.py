@@ -1,18 +1,21 @@
 """The features of every candidate, extracted once for all experiments."""
 
-from collections.abc import Sequence
-from itertools import chain, pairwise
+from array import array
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import count, pairwise
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
-from probing.tagger.facts import SENSE_FACTS, Candidate
+from probing.tagger.facts import SENSE_FACTS, Candidate, Facts
 from probing.tagger.kinds import Kind
 from probing.tagger.propositions import Proposition, Tagging
 from probing.tagger.role_sets import REFERENCE
 
 NO_ARGUMENT, EXTENDS = -1, -2
+_BLOCK = 4096  # rows; a matrix is built a block at a time, which stays in the cache
 _LEXICAL = frozenset({"verb", "lemma", "word", *SENSE_FACTS})
 
 
@@ -25,36 +28,26 @@ class Features:
     def __init__(self, propositions: Sequence[Proposition], kind: Kind) -> None:
         self.templates, self.least_count = kind.templates, kind.least_count
         self._number = {proposition: number for number, proposition in enumerate(propositions)}
-        numbers: dict = {}
-        clauses: list[int] = []
-        described: list[int] = []
-        extents, answers, sizes = [], [], []
-        clause_facts: Sequence[str] = ()
-        candidate_facts: Sequence[str] = ()
+        clauses, described = _FactTable(), _FactTable()
+        extents, answers, sizes = array("i"), array("i"), []
         for proposition in propositions:
             clause, candidates = kind.describe(proposition)
-            clause_facts = list(clause)
-            clauses += [numbers.setdefault(value, len(numbers)) for value in clause.values()]
+            clauses.append(clause)
             for candidate in candidates:
-                candidate_facts = candidate.facts  # type: ignore[assignment]
-                described += [numbers.setdefault(value, len(numbers)) for value in candidate.facts.values()]
-                extents.append((candidate.start, candidate.end, candidate.follows or -1))
-            answers += _answers(candidates, proposition.gold[REFERENCE])
+                described.append(candidate.facts)
+                extents.extend((candidate.start, candidate.end, candidate.follows or -1))
+            answers.extend(_answers(candidates, proposition.gold[REFERENCE]))
             sizes.append(len(candidates))
         self._sizes = np.array(sizes, np.intp)
         self._first = self._sizes.cumsum() - self._sizes
-        self.extents = np.array(extents, np.int32).reshape(-1, 3)  # start, end, and the end that it may extend or -1
-        self.answers = np.array(answers, np.intp)  # which gold argument it begins, else NO_ARGUMENT or EXTENDS
+        self.extents = np.array(extents).reshape(-1, 3)  # start, end, and the end that it may extend or -1
+        self.answers = np.array(answers)  # which gold argument it begins, else NO_ARGUMENT or EXTENDS
 
-        self.values = np.zeros((len(extents), len(self.templates)), np.int32, order="F")
-        if extents:
-            by_clause = np.array(clauses, np.int32).reshape(len(sizes), -1).T.repeat(sizes, axis=1)
-            by_candidate = np.array(described, np.int32).reshape(len(extents), -1).T
-            codes = dict(zip([*clause_facts, *candidate_facts], chain(by_clause, by_candidate), strict=True))
-            for column, template in enumerate(self.templates):
-                for fact in template:
-                    pairs = self.values[:, column].astype(np.int64) << 32 | codes[fact]
-                    self.values[:, column] = pd.factorize(pairs)[0]
+        codes = described.columns() | {fact: values.repeat(sizes) for fact, values in clauses.columns().items()}
+        self.values = np.zeros((len(answers), len(self.templates)), np.int32, order="F")
+        for column, template in enumerate(self.templates if answers else ()):
+            for fact in template:
+                self.values[:, column] = pd.factorize(self.values[:, column].astype(np.int64) << 32 | codes[fact])[0]
 
     def rows(self, propositions: Sequence[Proposition]) -> tuple[np.ndarray, np.ndarray]:
         """The rows of their candidates, and for each its proposition's place among `propositions`."""
@@ -66,6 +59,22 @@ class Features:
     def count_reachable(self, propositions: Sequence[Proposition]) -> int:
         """The gold arguments that the candidates can make up."""
         return int((self.answers[self.rows(propositions)[0]] >= 0).sum())
+
+
+class _FactTable:
+    """Rows with the same facts in the same order, each value as a number."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Hashable, int] = defaultdict(count().__next__)
+        self._cells = array("i")
+        self._row: Facts = {}
+
+    def append(self, facts: Facts) -> None:
+        self._row = facts
+        self._cells.extend(map(self._numbers.__getitem__, facts.values()))
+
+    def columns(self) -> dict[str, np.ndarray]:
+        return {fact: np.asarray(self._cells)[at :: len(self._row)].copy() for at, fact in enumerate(self._row)}
 
 
 def _answers(candidates: Sequence[Candidate], gold: Tagging) -> list[int]:
@@ -107,6 +116,9 @@ class Vocabulary:
         self._values = np.where(lexical, 1, syntax_value).astype(np.float32)
 
     def matrix(self, rows: np.ndarray) -> csr_array:
+        return vstack([self._block(block) for block in np.array_split(rows, len(rows) // _BLOCK + 1)], format="csr")
+
+    def _block(self, rows: np.ndarray) -> csr_array:
         values = self._features.values
         cells = np.array([numbers.take(values[:, column].take(rows)) for column, numbers in self._numbers.items()])
         cells = np.ascontiguousarray(cells.T)

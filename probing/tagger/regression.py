@@ -30,10 +30,9 @@ def fit_softmax(matrix: csr_array, classes: np.ndarray, size: int, schedule: Sch
     for _ in range(np.clip(schedule.least_rows // len(classes), schedule.passes, 4 * schedule.passes)):
         chance = np.clip(lacking / _LEARNT, _LEAST_CHANCE, 1)
         visited = generator.permutation(np.flatnonzero(generator.random(len(classes)) < chance))
-        sample = matrix[visited]
         for start in range(0, len(visited), schedule.batch):
             rows = visited[start : start + schedule.batch]
-            columns, batch = _compact(sample, start, start + len(rows), place)
+            columns, batch = _compact(matrix[rows], place)
             touched, gold = weights.take(columns, axis=0), (np.arange(len(rows)), classes[rows])
             error = batch @ touched
             error = np.exp(error - error.max(axis=1, keepdims=True))
@@ -48,12 +47,10 @@ def fit_softmax(matrix: csr_array, classes: np.ndarray, size: int, schedule: Sch
     return weights
 
 
-def _compact(matrix: csr_array, start: int, stop: int, place: np.ndarray) -> tuple[np.ndarray, csr_array]:
-    """The columns that some rows have, and those rows with those columns alone."""
-    starts = matrix.indptr[start : stop + 1]
-    cells = slice(starts[0], starts[-1])
-    ordered = np.sort(matrix.indices[cells])
+def _compact(batch: csr_array, place: np.ndarray) -> tuple[np.ndarray, csr_array]:
+    """The columns that are not empty, and the batch with those alone."""
+    ordered = np.sort(batch.indices)
     columns = ordered[np.append(True, ordered[1:] != ordered[:-1])].astype(np.intp)
     place[columns] = np.arange(len(columns))
-    parts = matrix.data[cells], place.take(matrix.indices[cells]), starts - starts[0]
-    return columns, csr_array(parts, shape=(stop - start, len(columns)))
+    parts = batch.data, place.take(batch.indices), batch.indptr
+    return columns, csr_array(parts, shape=(batch.shape[0], len(columns)))

@@ -53,13 +53,15 @@ def compare_role_sets(
     for kind in (HEADS, SPANS):
         rows = defaultdict(list)
         parsed = list(filter(kind.has_tree, sentences))
-        if parsed or kind is HEADS:
+        if (parsed or kind is HEADS) and any(sentence.predicates for sentence in sentences):
             propositions = find_propositions(parsed, kind.arguments_in, provisional) if settings.settings else []
             study = _Study(sentences, propositions, Features(propositions, kind), kind, lexicon, settings, genre)
             for comparison, formalisms in COMPARISONS.items():
                 folder = props_folder / comparison if props_folder and kind is SPANS else None
                 for table, row in study.compare(formalisms, f"Tagging {corpus} {kind.name} {comparison}", folder):
                     rows[table].append((corpus, comparison, *row))
+                if not parsed:  # one note says so
+                    break
         tables |= {table_name(kind.name, table): frame_of(table, rows[table]) for table in COLUMNS}
     return tables
 
@@ -117,7 +119,7 @@ class _Study:
     def _unsupported(self, used: Sequence[Proposition], formalism: str) -> str:
         if not self.settings.settings:
             return "the study asks for no setting"
-        if self.sentences and not any(map(self.kind.has_tree, self.sentences)):
+        if not any(map(self.kind.has_tree, self.sentences)):
             return "the corpus has no dependency relations"
         training = [one for one in used if one.sentence.split == "train"]
         missing = f"no verb has {NAMES[formalism]} roles{' for all its core arguments' * (formalism != REFERENCE)}"

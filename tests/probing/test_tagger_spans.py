@@ -169,3 +169,21 @@ def test_gold_against_itself_gives_the_documented_counts(shared_data, tmp_path):
 def test_the_wsj_sample_is_tagged_well_above_a_plain_tagger(shared_data):
     tables = compare(wsj_spans(shared_data), "no-sense")
     assert row(tables, "rolesets_spans", comparison="pb", split="dev")["f1"] >= 0.825
+
+
+def test_a_split_without_senses_gets_no_score_for_knowing_them():
+    sentences = span_corpus(train=30, dev=10, test=10)
+    for one in sentences[40:]:
+        one.predicates[0].roleset = None
+    tables = compare(sentences, "sense", "no-sense")
+    assert set(where(tables["rolesets_spans"], setting="sense").split) == {"dev"}
+    assert (
+        row(tables, "rolesets_spans_notes", topic="skipped", subject="sense")["text"] == "the test split has no senses"
+    )
+
+
+def test_a_treebank_without_predicates_is_not_mentioned():
+    sentences = span_corpus(train=5, dev=5)
+    for one in sentences:
+        one.predicates.clear()
+    assert all(table.empty for table in compare(sentences).values())

@@ -208,7 +208,11 @@ def without_verbnet(sentences):
 
 @pytest.mark.parametrize(
     ("sentences", "reason"),
-    [([], "training split"), (without_verbnet(corpus()), "training split"), (corpus(train=9), "dev or test split")],
+    [
+        (corpus(dev=9), "training split"),
+        (without_verbnet(corpus()), "training split"),
+        (corpus(train=9), "dev or test split"),
+    ],
 )
 def test_an_unsupported_corpus_gives_typed_empty_tables_and_a_reason(planted, sentences, reason, tmp_path):
     results = compare(sentences)

@@ -33,7 +33,7 @@ _LONGEST = 8  # labels in a fact
 
 def describe(proposition: Proposition) -> tuple[Facts, Sequence[Candidate]]:
     view = _View(proposition)
-    tag = proposition.sentence.gold.tags[view.predicate]
+    tag = proposition.syntax.tags[view.predicate]
     passive = view.auxiliary != "have" and (tag == "VBN" or (tag == "VBD" and view.auxiliary == "be"))
     candidates = []
     for found in select_candidates(view.climb):
@@ -57,8 +57,7 @@ def _labels(nodes: Sequence[Node]) -> tuple[str, ...]:
 class _View(Words):
     def __init__(self, proposition: Proposition) -> None:
         super().__init__(proposition)
-        sentence = proposition.sentence
-        verb = build_tree(sentence.gold.tags, sentence.constituents or [], self.predicate)
+        verb = build_tree(proposition.syntax.tags, proposition.sentence.constituents or [], self.predicate)
         self.climb = climb = ancestors(verb)
         self.complements = climb[1].children[verb.index + 1 :][:_LONGEST]
         # The verb's clause ends where its verb phrases do, and the last verb before it there is its auxiliary.
