@@ -57,7 +57,8 @@ class RoleprobeJob(FreshTask):
         return [RoleprobeJob.of(job) for job in (*self.job.needs, *self.job.after)]
 
     def complete(self) -> bool:
-        return self.job.is_current()
+        with self.job.run.plugins.active():
+            return self.job.is_current()
 
     def run(self) -> None:
         with share_cores(self.workers):

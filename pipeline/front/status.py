@@ -3,7 +3,8 @@
 import copy
 import logging
 import tempfile
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -33,11 +34,13 @@ def describe(run: Run, jobs: Sequence[Job]) -> Iterator[str]:
             stale.append(job)
         if job.stage != "Tidy" or (reason and job.damage()):
             files = {*job.private.rglob("*"), *(run.folder / name for name in Receipt.read(job.private).outputs)}
-            state = "would run" if reason else "current"
-            yield f"{state:<9} {size_text(_bytes(files)):>9}  {job.name}{f' ({reason})' if reason else ''}"
-    yield f"{run.folder} holds {size_text(_bytes(set(run.folder.rglob('*'))))}."
+            state, size = "would run" if reason else "current", size_text(held) if (held := _bytes(files)) else "-"
+            yield f"{state:<9} {size:>9}  {job.name}{f' ({reason})' if reason else ''}"
+    if held := _bytes(run.folder.rglob("*")):
+        yield f"{run.folder} holds {size_text(held)}."
     held, unused = vector_sizes(run.workspace)
-    yield f"The workspace's vectors hold {size_text(held)}, of which Prune would free {size_text(unused)}."
+    if held:
+        yield f"The workspace's vectors hold {size_text(held)}, of which Prune would free {size_text(unused)}."
     if any(job.stage in _LONG_STAGES for job in stale):
         try:
             yield from _estimate(run, stale)
@@ -46,17 +49,22 @@ def describe(run: Run, jobs: Sequence[Job]) -> Iterator[str]:
 
 
 def _estimate(run: Run, stale: Sequence[Job]) -> Iterator[str]:
+    costs: dict[str, Cost] = {}
     with ExitStack() as stack:
         if any(isinstance(job, BuildDatasets) for job in stale):
-            stale = _rehearse(run, stale, Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="roleprobe-"))))
+            scratch, started = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="roleprobe-"))), time.time()
+            first_time = not (run.folder / "datasets").exists()
+            stale = _rehearse(run, stale, scratch)
+            costs["up to the datasets"] = Cost(
+                disk=_bytes(scratch.rglob("*")) * first_time, seconds=time.time() - started
+            )
         check_inputs(run, [job for job in stale if job.stage in _LONG_STAGES])
-        costs = estimate_jobs(stale, timed=True)
-    if costs:
-        yield from (f"estimate  {job.name}: {cost}" for job, cost in costs.items())
-        total = Cost.of_all(costs.values())
-        yield f"Estimate in all: {total}."
-        if error := lack_of_room(run, total):
-            yield f"It does not fit: {error}"
+        costs |= {job.name: cost for job, cost in estimate_jobs(stale, timed=True).items() if cost != Cost()}
+    yield from (f"estimate  {name}: {cost}" for name, cost in costs.items())
+    total = Cost.of_all(costs.values())
+    yield f"Estimate in all, without the tagger and the report: {'' if total.download else 'no download, '}{total}."
+    if error := lack_of_room(run, total):
+        yield f"It does not fit: {error}"
 
 
 def _rehearse(run: Run, stale: Sequence[Job], scratch: Path) -> list[Job]:
@@ -81,5 +89,5 @@ def _is_download(record: logging.LogRecord) -> bool:
     return record.module == "downloads"
 
 
-def _bytes(paths: set[Path]) -> int:
+def _bytes(paths: Iterable[Path]) -> int:
     return sum(path.stat().st_size for path in paths if path.is_file())

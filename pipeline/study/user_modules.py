@@ -3,12 +3,14 @@
 import re
 import sys
 import sysconfig
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cache
 from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec, SourceFileLoader
 from importlib.metadata import requires
 from pathlib import Path
 from types import CodeType, ModuleType
+
+_OURS = ("__main__", "__mp_main__", "pipeline", "probing", "semlink", "tasks")
 
 
 class SourceLoader(SourceFileLoader):
@@ -44,21 +46,19 @@ class UserModules:
 
     def take_out(self) -> dict[str, ModuleType]:
         """Remove the user's modules from `sys.modules`. Compiled ones stay, since they cannot be loaded twice."""
-        files = {name: vars(module).get("__file__") for name, module in _modules_but(_fixed_packages()).items()}
+        modules = dict(sys.modules).items()  # other kinds of module may import something when they are looked at
+        files = {name: vars(module).get("__file__") for name, module in modules if type(module) is ModuleType}
         packages = {_package(name) for name, file in files.items() if file and self._is_users(name, file)}
         packages -= {_package(name) for name, file in files.items() if str(file).endswith(tuple(EXTENSION_SUFFIXES))}
         return {name: sys.modules.pop(name) for name in files if _package(name) in packages}
 
     def _is_users(self, name: str, file: str) -> bool:
         package, root = _package(name), _root(name, file)
-        if package in _fixed_packages():
+        if package in _OURS:
             return False
-        return package in self.registering or root in self.folders or not _holds_installed_code(root)
-
-
-def _modules_but(packages: Collection[str]) -> dict[str, ModuleType]:
-    modules = dict(sys.modules).items()
-    return {name: module for name, module in modules if _package(name) not in packages and type(module) is ModuleType}
+        if root in self.folders:
+            return True
+        return package not in _foundations() and (package in self.registering or not _holds_installed_code(root))
 
 
 def _package(name: str) -> str:
@@ -66,11 +66,10 @@ def _package(name: str) -> str:
 
 
 @cache
-def _fixed_packages() -> frozenset[str]:
-    """What roleprobe itself runs on, even where that is a checkout."""
+def _foundations() -> frozenset[str]:
+    """What roleprobe runs on, even where that is a checkout."""
     required = (re.split(r"[^\w-]", line)[0].replace("-", "_") for line in requires("roleprobe") or ())
-    ours = ("pipeline", "probing", "semlink", "tasks")
-    return frozenset({*sys.stdlib_module_names, "__main__", "__mp_main__", *ours, *required})
+    return frozenset({*sys.stdlib_module_names, *required})
 
 
 @cache

@@ -145,6 +145,13 @@ def test_nothing_passes_between_studies_even_in_one_build(tmp_path):
     assert "long" not in TASKS and "helper" not in sys.modules and sys.path == search_path
 
 
+def test_a_module_beside_a_plugin_does_not_stay_in_the_place_of_pythons(plugged):
+    plugged.write("plugin.py", task(top="import tabnanny", limit="tabnanny.LIMIT"))
+    plugged.write("tabnanny.py", "LIMIT = 4")
+    plugged.build("BuildDatasets")
+    assert labels(plugged) == PAST_4 and "tabnanny" not in sys.modules
+
+
 def test_an_installed_package_registers_for_every_study_that_imports_it(plugged, monkeypatch):
     plugged.write("site-packages/lab_tasks/__init__.py", task(limit="4"))
     plugged.write("plugin.py", "import lab_tasks")
