@@ -26,7 +26,7 @@ def _overview(run: Run) -> Overview:
 
 def _shown_settings(run: Run, *keys: str) -> dict[str, Any]:
     """The overview, with those of the study's settings that are named."""
-    return asdict(replace(_overview(run), settings=Settings())) | {"settings": run.study.model_dump(include=set(keys))}
+    return asdict(_overview(run)) | {"settings": run.study.model_dump(include=set(keys))}
 
 
 class _Collect(Job):

@@ -3,6 +3,7 @@
 import unicodedata
 from functools import cache
 
+import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.patheffects import Normal
@@ -57,6 +58,6 @@ def outline(text: str, points: float) -> tuple[float, str]:
     width = text_to_path.get_text_width_height_descent(text.replace(r"\$", "$"), font, ismath=False)[0]
     operators = []
     for polygon in TextPath((0, 0), text, prop=font, size=10 * points).to_polygons():  # large, for smooth curves
-        corners = [f"{x:.2f} {y:.2f}" for x, y in polygon / 10]
+        corners = [f"{x:.2f} {y:.2f}" for x, y in np.asarray(polygon) / 10]
         operators.append(f"{corners[0]} m {' l '.join(corners[1:])} l h")
     return width, "\n".join(operators)

@@ -72,16 +72,16 @@ def _probes(results: Results, cited: Bibliography) -> Iterator[str]:
     if not results.has("mixes"):
         return
     yield (
-        f"Following{cited.cite(['kuznetsov-gurevych-2020'], 'citet')}, a probe is one linear layer on a learned scalar mix "
-        "of the outputs of the encoder's blocks, with a separate mix for each word that it reads."
+        f"Following{cited.cite(['kuznetsov-gurevych-2020'], 'citet')}, a probe is one linear layer on a learned "
+        "scalar mix of the outputs of the encoder's blocks, with a separate mix for each word that it reads."
     )
     losses = [
         loss for metric, loss in {"accuracy": "cross-entropy", "mse": "a smooth L1 loss"}.items() if metric in metrics
     ]
     yield (
-        f"We trained it with Adam{' on ' * bool(losses)}{' or '.join(losses)} (learning rate {training.learning_rate:g}, "
-        f"batches of {counted(training.batch_size, 'sentence')}) for {counted(training.epochs, 'epoch')}, with "
-        f"{counted(len(results.overview.seeds), 'seed')}."
+        f"We trained it with Adam{' on ' * bool(losses)}{' or '.join(losses)} (learning rate "
+        f"{training.learning_rate:g}, batches of {counted(training.batch_size, 'sentence')}) for "
+        f"{counted(training.epochs, 'epoch')}, with {counted(len(results.overview.seeds), 'seed')}."
     )
     scored = "Scores are those of the best epoch on the development set. " * (
         "dev" in set(results.table("intervals").split)
@@ -91,7 +91,7 @@ def _probes(results: Results, cited: Bibliography) -> Iterator[str]:
 
 def _intervals(results: Results, cited: Bibliography) -> Iterator[str]:
     if results.has("intervals"):
-        yield rf"The 95\% intervals of scores and of their paired differences come from {DRAWS:,} resamples of sentences."
+        yield rf"The 95\% intervals of scores and their differences come from {DRAWS:,} paired resamples of sentences."
     shifts = results.table("shifts").dropna(subset="low")
     if len(shifts):
         over = "retrainings on draws of the training data where those were run, and otherwise over seeds"

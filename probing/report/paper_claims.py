@@ -14,7 +14,7 @@ from probing.knowledge.variants import SCORES, VERB_CLASS
 from probing.overview import CorpusInfo
 from probing.report import paper
 from probing.report.claims import FAILS, HOLDS, UNCLEAR, UNTESTABLE, Claim, above, claim_table, every
-from probing.report.opening.shift import UNTRAINED, findings
+from probing.report.opening.shift import UNDECIDED, UNTRAINED, findings
 from probing.report.parts import Answer, Skipped, Table
 from probing.report.wording import capital, difference, estimate, number
 from probing.stats.bootstrap import CONFIDENCE
@@ -131,7 +131,7 @@ def _sides_differ(e: _Evidence) -> Outcome:
 
 def _formalism_matters(e: _Evidence) -> Outcome:
     found = findings(e.case)
-    verdict = HOLDS if set(found.values()) & set(EFFECTS) else UNCLEAR if "open" in found.values() else FAILS
+    verdict = HOLDS if set(found.values()) & set(EFFECTS) else UNCLEAR if UNDECIDED in found.values() else FAILS
     return "; ".join(f"{name}: {way}" for name, way in found.items()), verdict
 
 
@@ -251,11 +251,11 @@ _CLAIMS: list[tuple[str, str, Callable[[_Evidence], Outcome]]] = [
      lambda e: e.nearer(e.centre([FN]), e.centre(LEXICAL), e.centre(["deprel"]))),
     ("5.2 VerbNet reads the predicate from deeper layers than FrameNet does.", "centre: FrameNet less VerbNet",
      _verbnet_is_deeper),
-    ("5.2 Lower layers encode the predicate's sense.", "an unseen verb's class at a third of the depth, and the best null",
+    ("5.2 Lower layers encode the predicate's sense.", "verb-class at a third of the depth, against the best null",
      _lower_layers_know_senses),
-    ("5.3 Predicates' mixes resemble those of ttype and lex.unit.", "KL from the nearest grammatical anchor less lexical",
+    ("5.3 Predicates' mixes resemble those of ttype and lex.unit.", "least KL: grammatical anchors less lexical",
      _predicates_are_lexical),
-    ("5.3 Arguments' mixes resemble those of deprel and pos.", "KL from the nearest lexical anchor less grammatical",
+    ("5.3 Arguments' mixes resemble those of deprel and pos.", "least KL: lexical anchors less grammatical",
      _arguments_are_grammatical),
     ("5.3 That pattern holds in English and in German.", "the two claims above", _pattern_repeats),
     ("5.4 German PropBank's predicate behaves like VerbNet's and FrameNet's.", "the shift from PropBank",

@@ -14,6 +14,7 @@ from probing.report.wording import MISSING
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+Conclusion = Literal["effect", "none", "open"]
 _NUMERIC = re.compile(rf"{MISSING}|[-−+]?\d[\d,.]*(K|%)?( ?[\[±(].*)?")
 
 
@@ -71,7 +72,7 @@ class Answer:
     """One short answer in the report's opening."""
 
     place: str  # what it is about: a corpus, an encoder
-    conclusion: Literal["effect", "none", "open"]
+    conclusion: Conclusion
     headline: str
     paragraphs: list[str] = field(default_factory=list)  # a few sentences, always shown
     details: list[str] = field(default_factory=list)  # folded

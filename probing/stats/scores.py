@@ -52,8 +52,8 @@ def score_tables(
                 if baseline := probes.get((encoder, *against)):
                     contrasts += [(*place, *against, name, *difference) for difference in probe.less(baseline)]
         for key, other in _encoder_pairs(probes, encoders):
-            place = (key[0], other[0], corpus, split, *key[1:], other[2])
-            between += [(*place, *difference) for difference in probes[key].less(probes[other])]
+            pair = (key[0], other[0], corpus, split, *key[1:], other[2])
+            between += [(*pair, *difference) for difference in probes[key].less(probes[other])]
     keys, ends = ["corpus", "split", "task", "variant"], {"low": float, "high": float}
     return {
         "intervals": typed(
@@ -81,7 +81,7 @@ def _baselines(task: str, variant: str, comparisons: Mapping[str, Comparison]) -
 
 
 def _encoder_pairs(probes: Collection[Key], encoders: Sequence[str]) -> Iterator[tuple[Key, Key]]:
-    """Each encoder less each one before it. An encoder that is shown the words again also meets those that need not be."""
+    """Each encoder less each one before it. One that reads twice also meets the main probe of those that do not."""
     controls = variants()
     for task, variant in dict.fromkeys(key[1:] for key in probes):
         control = controls[variant][1]

@@ -48,7 +48,7 @@ def finding(shift: float, low: float, high: float, layers: int) -> str:
 
 
 def is_growing(by_epoch: np.ndarray, layers: int) -> bool:
-    """At the pace of the last quarter of training, would a small shift reach the margin, or a large one grow by half?"""
+    """At the last quarter's pace, would a small shift reach the margin, or a large one grow by half?"""
     curve, epochs = np.concatenate([[0], by_epoch]), len(by_epoch)  # all mixes start alike
     quarter, margin = max(1, epochs // 4), NEGLIGIBLE * layers
     later = curve[-1] + (curve[-1] - curve[-1 - quarter]) / quarter * (HORIZON - 1) * epochs

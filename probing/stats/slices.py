@@ -8,21 +8,24 @@ from probing.stats.metrics import group_sums, row_scores
 from probing.stats.results import Results, typed
 from tasks.verbs import FREQUENCY_BANDS
 
-_MOST_NUMBERS = 10  # a column with more distinct numbers is cut into quartiles
+_MOST_NUMBERS = 40  # a column with more distinct numbers is a measurement, and is cut into quartiles
 
 
 def groups_of(column: pd.Series) -> pd.Categorical:
     """Numbers and bands of frequency in their order, and other values in the alphabet's. A null is in no group."""
-    if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
-        bands = column
-        if column.nunique() > _MOST_NUMBERS:
-            bands = column.where(column.isna(), np.searchsorted(column.quantile([0.25, 0.5, 0.75]), column))
-        ends = column.groupby(bands).agg(["min", "max"]).map("{:.15g}".format)
-        names = ends["min"].where(ends["min"] == ends["max"], ends["min"] + " to " + ends["max"])
-        return pd.Categorical(bands.map(names), names.unique())
     texts = column.astype("str")
+    if pd.api.types.is_float_dtype(column):  # as whole numbers are, too, if one is missing
+        texts = texts.str.removesuffix(".0")
     found = set(texts.dropna())
-    return pd.Categorical(texts, list(FREQUENCY_BANDS) if found <= set(FREQUENCY_BANDS) else sorted(found))
+    numbers = pd.to_numeric(texts, errors="coerce")  # a sheet's numbers come as text
+    if numbers.count() < texts.count():
+        return pd.Categorical(texts, list(FREQUENCY_BANDS) if found <= set(FREQUENCY_BANDS) else sorted(found))
+    if len(found) <= _MOST_NUMBERS:
+        return pd.Categorical(texts, sorted(sorted(found), key=float))
+    bands = numbers.where(numbers.isna(), np.searchsorted(numbers.quantile([0.25, 0.5, 0.75]), numbers))
+    ends = numbers.groupby(bands).agg(["min", "max"]).map("{:g}".format)
+    names = ends["min"] + " to " + ends["max"]
+    return pd.Categorical(bands.map(names), names.unique())
 
 
 def slice_table(results: Results) -> pd.DataFrame:

@@ -51,6 +51,7 @@ SCHEMAS = {
         "hidden_size": _WHOLE,
         "precision": _TEXT,
         "pooling": _TEXT,
+        "causal": pa.bool_(),
     },
     "controls_skipped": dict.fromkeys(["corpus", "task", "variant", "reason"], _TEXT),
 }
@@ -122,7 +123,9 @@ class Planted:
                 "precision": "bfloat16",
                 "pooling": "first",
             }
-            self._rows["encoders"].append({"encoder": encoder, "layers": self.layers, "hidden_size": 8} | about)
+            self._rows["encoders"].append(
+                {"encoder": encoder, "layers": self.layers, "hidden_size": 8, "causal": "gpt" in encoder} | about
+            )
         for name, types in SCHEMAS.items():
             write_table(table(self._rows[name], types), folder / "results" / f"{name}.parquet")
         derived = analyse(folder, self.overview)

@@ -167,12 +167,14 @@ def test_several_encoders_open_with_one_table_and_say_what_word_order_explains(t
     rows = [dict(zip(table.header, row, strict=True)) for row in table.rows]
     assert [(row["encoder"], row["lead"][:2], row["finding"]) for row in rows[4:]] == [
         ("gpt", "−0", "negligible"),
-        ("bert", "be", "lower"),
+        ("bert", "to", "lower"),
     ]
     assert float(rows[5]["shift, % of depth"].split()[0].replace("−", "-")) == pytest.approx(-100 / 12, abs=0.3)
     assert {"read twice", "order: after", "order: before"} < set(table.header)
     assert found.headline == "The encoders disagree on the shift. bert scores best for PropBank, VerbNet and FrameNet."
-    assert all(said in text_of(found) for said in ("PropBank, it may", "VerbNet, in part", "FrameNet, no"))
+    assert all(
+        said in text_of(found) for said in ("PropBank, it may", "VerbNet, in part", "FrameNet, nothing shows it")
+    )
 
 
 @pytest.mark.parametrize(

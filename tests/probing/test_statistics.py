@@ -201,7 +201,8 @@ def test_a_slice_is_the_score_of_its_rows_with_an_interval_like_scipys(tmp_path)
     ("values", "groups"),
     [
         ([10, 9, None, 2.5], ["2.5", "9", "10"]),
-        ([*range(12), None], ["0 to 2", "3 to 5", "6 to 8", "9 to 11"]),
+        ([*map(str, range(60)), None], ["0 to 14", "15 to 29", "30 to 44", "45 to 59"]),
+        (["10", "9.10", "9.1"], ["9.1", "9.10", "10"]),
         (["b", None, "a"], ["a", "b"]),
         ([True, None, False], ["False", "True"]),
     ],

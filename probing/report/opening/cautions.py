@@ -7,8 +7,8 @@ from probing.stats.results import Results
 
 SYNTHETIC = "This sample is synthetic and model-labelled. It shows the machinery, and is no evidence about any model."
 _FROM_MAPS = (
-    "Frame elements from the maps agree with SemLink's own on newspaper text in 96.6% of cases, but with MASC's independent "
-    "annotation outside news in only 69% (76% where not provisional)."
+    "Frame elements from the maps agree with SemLink's own on newspaper text in 96.6% of cases, but with "
+    "MASC's independent annotation outside news in only 69% (76% where not provisional)."
 )
 _LABEL_KINDS = {
     "instances": "VerbNet and FrameNet labels come from instances, which annotate each occurrence of a verb.",

@@ -9,13 +9,14 @@ import pandas as pd
 
 from probing.controls import MAIN, variants
 from probing.report.figures.encoders import checkpoint_series, compared_groups
-from probing.report.opening.shift import basis, findings, headline_shifts
-from probing.report.parts import Answer, Table, table_of
+from probing.report.opening.shift import UNDECIDED, basis, findings, headline_shifts
+from probing.report.parts import Answer, Conclusion, Table, table_of
 from probing.report.scoring import as_leads, quoted, score_name
 from probing.report.wording import difference, estimate, gathered, listed, number
 from probing.stats.names import slug
 from probing.stats.results import Case, Results, first, where
 
+_MOST_SHOWN = 3
 _ORDER = "order"  # the slice that says whether tgt comes before or after src
 
 
@@ -67,7 +68,8 @@ def _rereading() -> dict[str, str]:
 
 
 def table(results: Results) -> Table | None:
-    groups, records, bases = list(_groups(results)), [], {}
+    groups, records = list(_groups(results)), []
+    bases: dict[str, None] = {}
     for corpus, group, races, cases in groups:
         shifts = {(case.encoder, row.task): row for case in cases for row in headline_shifts(case)}
         found = {case.encoder: findings(case) for case in cases}
@@ -79,12 +81,12 @@ def table(results: Results) -> Table | None:
                     race, score
                 )
                 if shift := shifts.get((score.encoder, race.task)):
-                    ends = (100 * value / shift.layers for value in (shift.difference, shift.low, shift.high))
-                    record["shift, % of depth"] = estimate(*ends, digits=1, signed=True)
+                    size, low, high = (100 * end / shift.layers for end in (shift.difference, shift.low, shift.high))
+                    record["shift, % of depth"] = estimate(size, low, high, digits=1, signed=True)
                     record["finding"] = found[score.encoder][race.name]
                     bases[basis(shift)] = None
                 records.append(record)
-    caption = "Leads are over the task's best encoder, with paired 95% intervals over sentences."
+    caption = "A lead is over the encoder at the task's top, and below zero if worse, with paired 95% intervals over sentences."
     if any(column.startswith(f"{_ORDER}:") for record in records for column in record):
         caption += (
             " Order is whether tgt comes before or after src. A causal model reads a word without those after it."
@@ -103,7 +105,7 @@ def _shifts_last(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 def _score_cells(race: _Race, score: Any) -> dict[str, str | None]:
     cells: dict[str, str | None] = {score_name(race.scores): number(score.value)}
-    cells["lead"] = "best" if score.encoder == race.best else difference(race.lead(score.encoder))
+    cells["lead"] = "top" if score.encoder == race.best else difference(race.lead(score.encoder))
     for variant, title in _rereading().items():
         if again := first(race.table("intervals", encoder=score.encoder, variant=variant)):
             lead = race.lead(score.encoder, variant)
@@ -116,13 +118,14 @@ def _score_cells(race: _Race, score: Any) -> dict[str, str | None]:
 def answers(results: Results) -> list[Answer]:
     found, series = [], checkpoint_series(results)
     for corpus, group, races, cases in _groups(results):
-        agreement, conclusion = _agreement(cases) if cases else ("", "open")
+        agreement, conclusion = _agreement(cases)
         headline = f"{agreement} {_winners(races)}".strip()
         plot = slug("encoders", corpus, group)
         if series and len(series[0]) == len(results.overview.encoders):
             plot = slug("checkpoints", series[0][0], corpus, group)
         paragraphs = [*_shift_findings(cases), *_word_order(results, races)]
-        found.append(Answer(f"{corpus} · {group}", conclusion, headline, paragraphs, plot=plot))
+        shown, folded = paragraphs[:_MOST_SHOWN], paragraphs[_MOST_SHOWN:]
+        found.append(Answer(f"{corpus} · {group}", conclusion, headline, shown, folded, plot=plot))
     return found
 
 
@@ -134,23 +137,32 @@ def _winners(races: list[_Race]) -> str:
     return "; ".join(parts + [f"{'n' if parts else 'N'}o encoder is clearly best for {level}"] * bool(level)) + "."
 
 
-def _agreement(cases: list[Case]) -> tuple[str, Any]:
+def _agreement(cases: list[Case]) -> tuple[str, Conclusion]:
+    if not cases:
+        return "", "open"
     by_name = pd.DataFrame([findings(case) for case in cases])
-    decided = [set(column.dropna()) - {"open"} for _, column in by_name.items()]
+    decided = [set(column.dropna()) - {UNDECIDED} for _, column in by_name.items()]
     if any(len(ways) > 1 for ways in decided):
         return "The encoders disagree on the shift.", "open"
-    if by_name.empty or (by_name == "open").any(axis=None):
+    if by_name.empty or (by_name == UNDECIDED).any(axis=None):
         return "Not every encoder allows a conclusion on the shift.", "open"
     if set().union(*decided) == {"negligible"}:
         return "No: the shift is negligible in every encoder.", "none"
-    return "Yes: the encoders agree on the shift.", "effect"
+    return "Yes: the encoders agree on the shift." + " But a control does the same." * any(_rivals(cases)), "effect"
+
+
+def _rivals(cases: list[Case]) -> Iterator[str]:
+    for variant, (title, control) in variants().items():
+        found = (case for case in cases if len(case.table("verdicts", variant=variant, verdict="reproduced")))
+        if control.kind == "rival" and (who := [case.results.encoder_names[case.encoder] for case in found]):
+            yield f" The control “{title}” reproduces a shift in {listed(who)}."
 
 
 def _shift_findings(cases: list[Case]) -> Iterator[str]:
     if not cases:
         return
     comparison, short = cases[0].comparison, cases[0].results.encoder_names
-    words = {"lower": "lower", "higher": "higher", "negligible": "on the same layers", "open": "undecided"}
+    words = {"lower": "lower", "higher": "higher", "negligible": "on the same layers", UNDECIDED: UNDECIDED}
     found = {case.encoder: findings(case) for case in cases}
     by_name = []
     for name in found[cases[0].encoder]:
@@ -161,18 +173,12 @@ def _shift_findings(cases: list[Case]) -> Iterator[str]:
     start = f"Against {comparison.name_of(comparison.reference)}, the {cases[0].sides[cases[0].side]}'s mix"
     parts = [f"for {names} is {ways}." for ways, names in gathered(by_name).items()]
     text = " ".join(f"{start if index == 0 else 'That'} {part}" for index, part in enumerate(parts))
-    rivals = {variant: title for variant, (title, control) in variants().items() if control.kind == "rival"}
-    for variant, title in rivals.items():
-        verdicts = (case for case in cases if "reproduced" in set(case.table("verdicts", variant=variant).verdict))
-        if who := [short[case.encoder] for case in verdicts]:
-            text += f" The control “{title}” reproduces a shift in {listed(who)}."
-    yield text
+    yield text + "".join(_rivals(cases))
 
 
 def _word_order(results: Results, races: list[_Race]) -> Iterator[str]:
-    encoders = results.table("encoders")
-    causal = set(encoders.encoder[encoders.causal]) if "causal" in encoders else set()
-    for encoder, short in results.encoder_names.items():
+    for encoder in results.table("encoders", causal=True).encoder:
+        short = results.encoder_names[encoder]
         behind = [race for race in races if (lead := race.lead(encoder)) and lead.high < 0]
         outcomes = gathered(
             (outcome, race.name)
@@ -183,7 +189,7 @@ def _word_order(results: Results, races: list[_Race]) -> Iterator[str]:
         if outcomes:
             parts = [f"For {names}, {outcome}." for outcome, names in outcomes.items()]
             yield f"Does word order explain why {short} is behind? {' '.join(parts)}"
-        elif behind and encoder in causal:
+        elif behind:
             yield f"{short} reads left to right, and whether that explains why it is behind was not tested."
 
 
@@ -194,7 +200,7 @@ def _explained(race: _Race, encoder: str, variant: str) -> str | None:
     if not loss or not lead:
         return None
     if not loss.high < 0:
-        return "no: a second reading brings no clear gain"
+        return "nothing shows it: a second reading brings no clear gain"
     if lead.high < 0:
         return "in part: a second reading helps but leaves a gap"
     return "it may: a second reading helps and leaves no clear gap"

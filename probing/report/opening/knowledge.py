@@ -6,7 +6,7 @@ from typing import Any
 from probing.controls import MAIN
 from probing.knowledge.variants import SCORES, TESTS, UNSEEN_VERBS, VERB_CLASS
 from probing.report.opening.shift import place
-from probing.report.parts import Answer, Question
+from probing.report.parts import Answer, Conclusion, Question
 from probing.report.tables.knowledge import overall, tested_cases
 from probing.report.wording import capital, estimate, gathered, listed, number
 from probing.stats.results import Case, Results, first, where
@@ -43,7 +43,7 @@ def _answer(case: Case) -> Answer:
     headline += f"knows something of {', and of '.join(known)}." if known else "does not clearly beat every null."
     sentences = (_classes(case, by_test[VERB_CLASS]), _roles(case, by_test[UNSEEN_VERBS]))
     paragraphs = list(filter(None, map(" ".join, sentences)))
-    conclusion: Any = "effect" if "yes" in found else "none" if found == {"no"} else "open"
+    conclusion: Conclusion = "effect" if "yes" in found else "none" if found == {"no"} else "open"
     return Answer(place(case), conclusion, headline, paragraphs, details, plot=case.stem("knowledge"))
 
 

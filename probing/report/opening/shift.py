@@ -1,18 +1,19 @@
 """Does the labelling change what the probe finds, and how far can that be trusted?"""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
 from probing.controls import MAIN, variants
-from probing.report.parts import Answer
+from probing.report.parts import Answer, Conclusion
 from probing.report.scoring import as_leads, quoted, score_name
 from probing.report.wording import capital, difference, gathered, listed, number
 from probing.stats.metrics import MAIN_METRICS
 from probing.stats.results import Case, first, on_split, where
 from probing.stats.shifts import EFFECTS, NEGLIGIBLE, best_founded, in_question
 
+UNDECIDED = "undecided"
 UNTRAINED = 0.05  # a mix that has moved less of its weight than this has had no chance to differ from another
 
 
@@ -27,12 +28,12 @@ def headline_shifts(case: Case) -> list[Any]:
 
 
 def findings(case: Case) -> dict[str, str]:
-    """For each labelling's name, lower, higher or negligible where the data allow that conclusion, and else open."""
+    """For each labelling's name, lower, higher or negligible where the data allow that conclusion, or else undecided."""
     is_barred, is_untrained = _bar(case) is not None, _is_untrained(case)
 
     def found(row: Any) -> str:
         is_settled = row.finding == "negligible" and not row.growing and not is_untrained
-        return row.finding if not is_barred and (row.finding in EFFECTS or is_settled) else "open"
+        return row.finding if not is_barred and (row.finding in EFFECTS or is_settled) else UNDECIDED
 
     return {case.comparison.name_of(row.task): found(row) for row in headline_shifts(case)}
 
@@ -70,7 +71,7 @@ def _is_untrained(case: Case) -> bool:
     return case.table("centres", variant=MAIN, side=case.side, checkpoint="last").moved.max() < UNTRAINED
 
 
-def _conclude(case: Case, shifts: list[Any]) -> tuple[Literal["effect", "none", "open"], str]:
+def _conclude(case: Case, shifts: list[Any]) -> tuple[Conclusion, str]:
     name_of, side = case.comparison.name_of, case.sides[case.side]
     names, reference = gathered((row.finding, name_of(row.task)) for row in shifts), name_of(case.comparison.reference)
     if reason := _bar(case):

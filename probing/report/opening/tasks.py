@@ -23,8 +23,10 @@ def _answer(results: Results, encoder: str, corpus: str) -> Answer:
         results.table(name, encoder=encoder, corpus=corpus, variant=MAIN)
         for name in ("intervals", "contrasts", "centres")
     )
-    tasks, sentences, ahead, behind = in_order(centres.task), [], [], []
-    for task in tasks:
+    sentences = []
+    ahead: list[str] = []
+    behind: list[str] = []
+    for task in in_order(centres.task):
         score = quoted(where(scores, task=task))
         text = f"{task}: no rows outside training, so no score."
         if row := first(score):

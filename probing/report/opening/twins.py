@@ -1,6 +1,6 @@
 """Two comparisons of the same labellings that read other things, such as an argument's head and its span."""
 
-from probing.report.opening.shift import findings, headline_shifts, place
+from probing.report.opening.shift import UNDECIDED, findings, headline_shifts, place
 from probing.report.parts import Answer
 from probing.report.wording import difference, listed
 from probing.stats.results import Case, Results
@@ -30,7 +30,7 @@ def _answer(case: Case, other: Case) -> Answer:
     new, old = (listed([each.sides[side] for side in changed]) for each in (case, other))
     here, there = findings(case), findings(other)
     names = [name for name in here if name in there]
-    undecided = [name for name in names if "open" in (here[name], there[name])]
+    undecided = [name for name in names if UNDECIDED in (here[name], there[name])]
     differing = [name for name in names if name not in undecided and here[name] != there[name]]
     old += "'s head" * new.startswith(old)
     sizes = []

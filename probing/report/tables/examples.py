@@ -41,7 +41,8 @@ def _dataset(results: Results, corpus: str, task: str) -> pd.DataFrame:
 
 
 def _pieces(row: pd.Series) -> list[tuple[str, str | None]]:
-    words, sides = row.text.split(" ") if row.words is None else row.words, {}
+    words = row.text.split(" ") if row.words is None else row.words
+    sides: dict[int, str] = {}
     for side in _SIDES:
         if pd.notna(row[f"{side}_start"]):
             sides |= dict.fromkeys(range(int(row[f"{side}_start"]), int(row[f"{side}_end"])), side)

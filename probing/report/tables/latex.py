@@ -48,7 +48,7 @@ _OUTLINED = (
 
 def _is_known_to_pdflatex(word: str) -> bool:
     def is_known(letter: str) -> bool:
-        base, *marks = unicodedata.normalize("NFD", letter)
+        base, *marks = list(unicodedata.normalize("NFD", letter))
         is_accented = letter < "\u0180" and base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS
         return " " <= letter <= "~" or is_accented or letter in _BUILT_IN or ord(letter) in _ESCAPES
 

@@ -74,8 +74,8 @@ def verdicts(results: Results) -> Iterator[Table | Skipped]:
         caption = (
             f"The {case.sides[case.side]}'s centre less {case.comparison.name_of(case.comparison.reference)}'s at the "
             "last epoch, with 95% intervals over seeds or over a control's draws. A control reproduces the shift when "
-            f"its own is clearly in the same direction and at least {FULL_SHARE:.0%} as large. The shift is absent when "
-            "the interval rules that out and little of it remains."
+            f"its own is clearly in the same direction and at least {FULL_SHARE:.0%} as large. The shift is absent "
+            "when the interval rules that out and little of it remains."
         )
         if records:
             yield table_of(case.stem("verdicts"), f"What the controls say: {case.place}", caption, records)

@@ -1,6 +1,6 @@
 """Held-out examples whose sentence training has too, which a probe can answer from memory."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import pandas as pd
 
@@ -48,14 +48,15 @@ def warnings(results: Results, corpus: str) -> list[str]:
             if seen.mean() >= _WORTH_A_WARNING:
                 shares.setdefault(split, {})[task] = seen.mean()
     parts = gathered(
-        (
-            listed(_abridged(list(by_task), results.tasks(corpus))),
-            f"{' to '.join(dict.fromkeys(f'{end(by_task.values()):.0%}' for end in (min, max)))} of the {split} examples",
-        )
+        (listed(_abridged(list(by_task), results.tasks(corpus))), f"{_span(by_task.values())} of the {split} examples")
         for split, by_task in shares.items()
     )
     repeated = "are in a sentence that training has too, which flatters their scores"
     return [f"{examples} of {tasks} {repeated}." for tasks, examples in parts.items()]
+
+
+def _span(shares: Collection[float]) -> str:
+    return " to ".join(dict.fromkeys([f"{min(shares):.0%}", f"{max(shares):.0%}"]))
 
 
 def _abridged(tasks: list[str], every: list[str]) -> list[str]:
