@@ -3,7 +3,7 @@
 import errno
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -112,7 +112,7 @@ class Job:
 
     def upstream(self) -> list["Job"]:
         """Every job that this one depends on, each after those that it needs."""
-        return list(dict.fromkeys(earlier for job in self.needs for earlier in (*job.upstream(), job)))
+        return with_upstream(self.needs)
 
     def execute(self) -> None:
         with self._explaining_os_errors():
@@ -163,6 +163,10 @@ class Job:
     def working_file(self, name: str, under: Path | None = None) -> Path:
         """An output that only other jobs read. While building, it goes `under` the job's `out`."""
         return (under or self.run.folder) / self.private.relative_to(self.run.folder) / name
+
+
+def with_upstream(jobs: Iterable[Job]) -> list[Job]:
+    return list(dict.fromkeys(earlier for job in jobs for earlier in (*job.upstream(), job)))
 
 
 class CorpusJob(Job):

@@ -11,7 +11,7 @@ from luigi.configuration import get_config
 
 import pipeline
 from pipeline.build.cost import size_text
-from pipeline.build.job import Job
+from pipeline.build.job import Job, with_upstream
 from pipeline.build.owner import update_owner
 from pipeline.build.places import check_places
 from pipeline.build.run import VECTORS, Run
@@ -69,7 +69,7 @@ class _Stage(FreshTask):
             self.all_jobs = study_jobs(run)
             self.jobs = [job for job in self.all_jobs if self.covers(job)]
             check_places(run, self.all_jobs)
-            check_inputs(run, [earlier for job in self.jobs for earlier in (*job.upstream(), job)])
+            check_inputs(run, with_upstream(self.jobs))
         run.forced = {job.stage for job in self.jobs if self.force}
 
     def covers(self, job: Job) -> bool:

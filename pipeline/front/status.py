@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from pipeline.build.cost import Cost, size_text
-from pipeline.build.job import Job
+from pipeline.build.job import Job, with_upstream
 from pipeline.build.receipt import Receipt
 from pipeline.build.run import Run
 from pipeline.build.run_log import log
@@ -72,8 +72,7 @@ def _rehearse(run: Run, stale: Sequence[Job], scratch: Path) -> list[Job]:
     rehearsal = copy.copy(run)
     rehearsal.folder = scratch / run.name
     jobs = study_jobs(rehearsal)
-    quick = [job for job in jobs if isinstance(job, BuildDatasets)]
-    quick = list(dict.fromkeys(earlier for job in quick for earlier in (*job.upstream(), job)))
+    quick = with_upstream(job for job in jobs if isinstance(job, BuildDatasets))
     check_inputs(rehearsal, quick)
     log.addFilter(_is_download)
     try:

@@ -58,7 +58,10 @@ def test_the_tables_open_whole():
         assert len(read_table(path)) == pq.read_metadata(path).num_rows > 0
         assert read_provenance(path)["software"]["roleprobe"] == "0.1.0"
     _, adored, stacked = (sentence.predicates[0] for sentence in load_corpus(OUTPUTS / "corpora/en"))
-    assert [(role.vn, role.fn) for role in adored.arguments] == [("Experiencer", "Experiencer"), ("Stimulus", "Content")]
+    assert [(role.vn, role.fn) for role in adored.arguments] == [
+        ("Experiencer", "Experiencer"),
+        ("Stimulus", "Content"),
+    ]
     assert stacked.vn_class == "9.10"
     rows = read_datasets({"kept": OUTPUTS / "datasets/en/role.vn.parquet"})["kept"].rows
     assert rows["label"].to_pylist() == ["Agent", "Theme", "Experiencer", "Stimulus", "Agent", "Theme"]
