@@ -2,6 +2,7 @@
 
 import inspect
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
 from typing import Any
 
 import torch
@@ -53,10 +54,7 @@ class Habits:
             "token_type_ids" in tokenizer.model_input_names and "token_type_ids" in accepted,
             {"use_cache": False} if "use_cache" in accepted else {},
         )
-        specials = set(tokenizer.all_special_ids)
-        plain = [(piece, 0) for piece in range(min(len(tokenizer), 1000)) if piece not in specials][-3 * _HALF_TRIAL :]
-        beginning, one_end, other_end = (plain[third::3] for third in range(3))
-        pieces = torch.tensor([beginning + one_end, beginning + other_end], device=device)
+        pieces = _trial_inputs(tokenizer, device)
         states, first_block = _try(call, model, pieces, name)
         call = replace(call, lacks_embeddings=any(state is states[0] for state in first_block))
         # A causal model cannot tell at the beginning what follows. In one batch, both inputs are rounded alike.
@@ -80,6 +78,14 @@ def declared_facts(model: Any) -> ModelFacts:
 
 def count_parameters(model: nn.Module) -> int:
     return sum(parameter.numel() for parameter in model.parameters())
+
+
+def _trial_inputs(tokenizer: Any, device: torch.device) -> Tensor:
+    """Two that begin alike. Their pieces are from the middle of the vocabulary, as its ends hold reserved ones."""
+    specials, size = set(tokenizer.all_special_ids), len(tokenizer)
+    plain = cycle((piece, 0) for piece in range(size // 3, size) if piece not in specials)
+    beginning, one_end, other_end = (list(islice(plain, _HALF_TRIAL)) for _ in range(3))
+    return torch.tensor([beginning + one_end, beginning + other_end[::-1]], device=device)
 
 
 def _try(call: Call, model: Any, pieces: Tensor, name: str) -> tuple[list[Tensor], list[Tensor]]:

@@ -93,7 +93,7 @@ class Loaded:
         from accelerate.utils import align_module_device
 
         from probing.models.loading import text_model
-        from probing.models.spelling import reading_plain_text
+        from probing.models.spelling import backend_of, reading_plain_text
 
         weights = hashlib.sha256()
         for name, module in text_model(self._model).named_modules():
@@ -102,7 +102,7 @@ class Loaded:
                     weights.update(weight.detach().cpu().flatten().view(torch.uint8).numpy())
         incidental = ("_name_or_path", "architectures", "dtype", "transformers_version", "use_cache")
         config = {key: str(value) for key, value in self._model.config.to_dict().items() if key not in incidental}
-        backend = getattr(self._tokenizer, "backend_tokenizer", None)
+        backend = backend_of(self._tokenizer)
         with reading_plain_text(self._tokenizer):
             vocabulary = backend.to_str() if backend else self._tokenizer.get_vocab()
         return fingerprint(weights.digest(), config, vocabulary)

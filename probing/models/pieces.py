@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 
 from probing.models.spelling import Piece, Speller, Spelling, Template
@@ -22,8 +23,10 @@ class Splitter:
     def __init__(self, speller: Speller, max_length: int, causal: bool, start: int | None) -> None:
         """`start` goes before every input of a causal model whose tokenizer puts nothing there."""
         self.speller, self._max_length, self._causal = speller, max_length, causal
-        self._single, self._pair = (self._with_start(speller.template(*["a"] * count), start) for count in (1, 2))
-        self._summary_is_first = speller.tokenizer.cls_token_id in [piece for piece, _ in self._pair.before[:1]]
+        self._start = speller.ids(".")[-1] if start is None else start
+        self._single = self._with_start(speller.template("a"))
+        summary = getattr(speller.tokenizer, "cls_token_id", None)
+        self._summary_is_first = summary in [piece for piece, _ in self._single.before[:1]]
 
     def windows(self, text: Text, extents: Sequence[Extent], pooling: str, twice: bool = False) -> list[Window]:
         """One window, or for a long text several of one length that overlap by half. Rows count `extents`."""
@@ -51,10 +54,17 @@ class Splitter:
                     windows[best].reads.append((row, skipped + piece - starts[best], 1 / (len(chosen) * (end - first))))
         return [window for window in windows if window.reads]
 
-    def _with_start(self, template: Template, start: int | None) -> Template:
+    @cached_property
+    def _pair(self) -> Template:
+        try:
+            return self._with_start(self.speller.template("a", "a"))
+        except ValueError:  # the tokenizer knows no pairs, so the second sentence just follows the first
+            return self._single
+
+    def _with_start(self, template: Template) -> Template:
         # The first position of a causal model soaks up attention, and its states say little of the piece there.
-        if self._causal and not template.before and start is not None:
-            return template._replace(before=[(start, template.segments[0])])
+        if self._causal and not template.before:
+            return template._replace(before=[(self._start, template.segments[0])])
         return template
 
     def _spell(self, words: Sequence[str], spaces: Sequence[bool] | None, twice: bool) -> list[Spelling]:

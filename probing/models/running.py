@@ -19,6 +19,7 @@ from probing.hardware.matmul import frozen_linear
 from probing.models import placement
 from probing.models.encoder import Encoder, Reader
 from probing.models.loading import load_config, load_model, load_tokenizer, loading, random_model, skeleton, text_model
+from probing.models.spelling import backend_of
 from probing.settings import Encoding
 
 MOST_PACKED_BYTES = 1 << 30  # a second copy of larger weights is not worth a tenth more speed
@@ -72,13 +73,16 @@ def from_memory(
     with _restored(model) as modules, torch.random.fork_rng(devices=[]):
         model.eval()
         _speed_up(model, pack=False)
-        backend = getattr(tokenizer, "backend_tokenizer", None)
-        spelling = backend and repr((backend.post_processor, backend.pre_tokenizer, backend.normalizer is None))
-        vocabulary = (len(getattr(tokenizer, "added_tokens_decoder", ())), tokenizer.bos_token, tokenizer.eos_token)
-        state = (id(tokenizer), tokenizer.model_max_length, spelling, vocabulary, modules, repr(vars(model.config)))
+        state = (modules, repr(vars(model.config)), _changeable_parts(tokenizer))
         if model not in _readers or _readers[model][0] != state:
             _readers[model] = state, Reader(model, tokenizer, device, name)
         yield Encoder(model, _readers[model][1], device, settings.pooling, name)
+
+
+def _changeable_parts(tokenizer: Any) -> object:
+    backend = backend_of(tokenizer)
+    steps = backend and (backend.post_processor, backend.pre_tokenizer, len(backend.get_added_tokens_decoder()))
+    return id(tokenizer), tokenizer.model_max_length, tokenizer.bos_token, tokenizer.eos_token, repr(steps)
 
 
 @contextmanager

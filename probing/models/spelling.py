@@ -24,10 +24,15 @@ class Template(NamedTuple):
     segments: tuple[int, int]
 
 
+def backend_of(tokenizer: Any) -> Any:
+    """The fast tokenizer inside, or None for one that is written in Python."""
+    return getattr(tokenizer, "backend_tokenizer", None)
+
+
 @contextmanager
 def reading_plain_text(tokenizer: Any) -> Iterator[None]:
     """Inside, nothing is cut, padded or taken for a special token. The tokenizer is left as it was."""
-    backend = getattr(tokenizer, "backend_tokenizer", None)
+    backend = backend_of(tokenizer)
     if backend is None:
         yield
         return
@@ -50,9 +55,9 @@ class Speller:
 
     def __init__(self, tokenizer: Any) -> None:
         self.tokenizer = tokenizer
-        self._backend = getattr(tokenizer, "backend_tokenizer", None)
-        added = getattr(tokenizer, "added_tokens_decoder", {})
-        marked = [piece for piece, token in added.items() if token.special] if isinstance(added, dict) else []
+        self._backend = backend_of(tokenizer)
+        added = self._backend.get_added_tokens_decoder() if self._backend else {}
+        marked = [piece for piece, token in added.items() if token.special]
         roles = {tokenizer.bos_token_id, tokenizer.eos_token_id}
         unknown = None if tokenizer.unk_token_id in roles else tokenizer.unk_token_id
         self._specials = {*tokenizer.all_special_ids, *marked} - {unknown}

@@ -152,6 +152,15 @@ def test_a_tokenizer_of_bytes_without_a_vocabulary_file_is_read(tmp_path):
     assert_same(vectors, plain_states(model, tokenizer(" é dog")["input_ids"])[[1, 4]])
 
 
+def test_a_vocabulary_that_begins_with_a_thousand_special_tokens_is_read():
+    """As Mistral's Tekken does."""
+    specials = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *(f"<SPECIAL_{number}>" for number in range(995))]
+    vocabulary = {token: number for number, token in enumerate([*specials, *WORDS])}
+    tokenizer = tf.BertTokenizer(vocab=vocabulary, extra_special_tokens=specials[5:])
+    model = tf.BertModel(tiny_config("bert", tokenizer)).eval()
+    assert_same(encode((model, tokenizer), [WORDS])[0], plain_vectors(model, tokenizer, WORDS, "first", causal=False))
+
+
 def test_layer_0_is_the_embeddings_where_a_model_leaves_them_out():
     model, tokenizer = tiny_model("mamba", tokenizer="gpt2")
     ids = with_start(tokenizer, tokenizer(" dog")["input_ids"], causal=True)
