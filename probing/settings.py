@@ -30,7 +30,9 @@ class Encoding(Section):
 
 
 class Settings(Encoding):
-    seeds: Annotated[list[Annotated[int, Field(ge=0)]], AfterValidator(distinct)] = Field([1, 2, 3], min_length=1)
+    seeds: Annotated[list[Annotated[int, Field(ge=0)]], AfterValidator(distinct)] = Field(
+        default=[1, 2, 3], min_length=1
+    )
     controls: Names | None = None  # None leaves it to each control
     control_tasks: Names | None = None  # None is the tasks of comparisons, and users' own datasets
     probe: Training = Field(default_factory=Training)
