@@ -48,7 +48,7 @@ def _answer(kinds: Sequence[Findings]) -> Answer:
             share = f"in {len(drops[sign])} of {total} settings, most " if total > 1 else ""
             parts.append(f"{loser} loses more F1 than {other} {share}{LOSSES[most.setting]}, by {size}")
     reason = "; ".join(parts) or f"In no setting do the losses of {_BASELINE} and {NAMES[THEMATIC]} clearly differ"
-    winner = _winner(findings)
+    winner, control = _winner(findings), list(_control(findings, "no-verb"))
     headline = _verdict(winner)
     for other in kinds[1:]:
         if _winner(other) != winner:
@@ -57,9 +57,9 @@ def _answer(kinds: Sequence[Findings]) -> Answer:
         place,
         "effect" if all(map(_winner, kinds)) else "open",
         f"{headline[0].upper()}{headline[1:]}.",
-        [" ".join([f"{reason}.", *_control(findings, "no-verb")])],
+        [" ".join([f"{reason}.", *control])],
         [sentence for one in kinds for sentence in _robustness(one, f"On {one.kind}, ")],
-        [findings.conditions],
+        [findings.conditions, *(["The lexicon was shuffled once."] if control else [])],
         findings.file_stem(findings.corpus, findings.comparison),
     )
 
@@ -122,10 +122,8 @@ def _control(findings: Findings, *settings: str) -> Iterator[str]:
         true, false = (findings.difference("drop", setting, key).difference for key in (formalism, shuffled(formalism)))
         alike = max(-excess.low, excess.high) <= ALIKE * true
         amount = "about as much as" if alike else {1: "less than", -1: "more than"}.get(direction(excess))
-        sentence = (
-            f"{LOSSES[setting].capitalize()}, one shuffle of its lexicon loses "
-            f"{amount or 'an amount not clearly different from what'} {name} does ({false:.3f} against {true:.3f})"
-        )
+        finding = f"loses {amount} {name} does" if amount else f"and {name} do not clearly differ in what they lose"
+        sentence = f"{LOSSES[setting].capitalize()}, a shuffled lexicon {finding} ({false:.3f} against {true:.3f})"
         reproduced = direction(findings.difference("extra-drop", setting, shuffled(formalism))) > 0
         if reproduced and (alike or direction(excess) < 0):
             sentence += ", so labels that depend on the verb are enough to cause the loss, whatever they mean"
