@@ -69,7 +69,7 @@ class Analyse(Job):
     version = 2
 
     def settings(self) -> dict[str, Any]:
-        return self.run.study.model_dump(include={"anchors", "comparisons"})
+        return self.run.study.model_dump(include={"anchors", "comparisons"}, exclude_defaults=True)
 
     def build(self, out: Path) -> str:
         from probing.stats.analyse import analyse

@@ -145,12 +145,12 @@ def _verbnet_is_deeper(e: _Evidence) -> Outcome:
 
 
 def _lower_layers_know_senses(e: _Evidence) -> Outcome:
-    rows = e.table("knowledge", test=VERB_CLASS) if e.results.has("knowledge") else []
-    if not len(rows):
+    rows = e.case.table("knowledge", test=VERB_CLASS) if e.results.has("knowledge") else pd.DataFrame()
+    if rows.empty:
         raise _LackingError(f"the test {VERB_CLASS}")
     values, verdicts = [], []
-    for row in e.case.by_task(e.table("knowledge_verdicts", test=VERB_CLASS).query("finding != 'untested'")):
-        scores = where(e.table("knowledge", test=VERB_CLASS), task=row.task)
+    for row in e.case.by_task(e.case.table("knowledge_verdicts", test=VERB_CLASS).query("finding != 'untested'")):
+        scores = where(rows, task=row.task)
         low = first(where(scores, variant=MAIN, layer=scores.layer.max() // 3))
         nulls = scores[scores.layer.isna() & scores.variant.isin(SCORES[VERB_CLASS]) & (scores.variant != MAIN)]
         values.append(

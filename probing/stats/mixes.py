@@ -5,6 +5,7 @@ from itertools import product
 import pandas as pd
 from scipy.special import rel_entr
 
+from probing.controls import MAIN
 from probing.settings import Anchors
 from probing.stats.results import typed, where
 from tasks.registry import select
@@ -39,7 +40,7 @@ def centre_table(centres: pd.DataFrame) -> pd.DataFrame:
 def anchor_table(mixes: pd.DataFrame, settings: Anchors) -> pd.DataFrame:
     """KL(target mix || anchor mix) in nats, within one seed."""
     rows = []
-    for (encoder, corpus, checkpoint, seed), run in where(mixes, variant="main").groupby(
+    for (encoder, corpus, checkpoint, seed), run in where(mixes, variant=MAIN).groupby(
         ["encoder", "corpus", "checkpoint", "seed"]
     ):
         weights = run.pivot(index=["task", "side"], columns="layer", values="weight")

@@ -28,14 +28,25 @@ def groups_of(column: pd.Series) -> pd.Categorical:
     return pd.Categorical(bands.map(names), names.unique())
 
 
+def _groups(results: Results, corpus: str, task: str) -> dict[str, pd.Categorical]:
+    """By column. The tasks of a comparison have the same items, so a column of one serves those that lack it."""
+    slices, comparison = (
+        results.corpus_table(corpus, "tasks").set_index("task").slices,
+        results.comparison_of(corpus, task),
+    )
+    found: dict[str, pd.Categorical] = {}
+    for source in (task, *(comparison.tasks if comparison else ())):
+        if columns := [column for column in slices[source] if column not in found]:
+            found |= {by: groups_of(column) for by, column in results.dataset(corpus, source, *columns).items()}
+    return found
+
+
 def slice_table(results: Results) -> pd.DataFrame:
     """The resamples are those of the whole split, so a group's size varies between them as it would between corpora."""
     rows = []
     for (corpus, task), predictions in results.predictions.groupby(["corpus", "task"], observed=True):
-        columns = list(results.corpus_table(corpus, "tasks").set_index("task").slices[task])
-        if not columns:
+        if not (groups := _groups(results, corpus, task)):
             continue
-        groups = {by: groups_of(column) for by, column in results.dataset(corpus, task, *columns).items()}
         for (encoder, variant, split), probe in predictions.groupby(["encoder", "variant", "split"], observed=True):
             metric, values = row_scores(*gold_and_predicted(probe))
             sentence, seeds = sentence_numbers(probe), probe.seed.nunique()

@@ -55,7 +55,9 @@ SCHEMAS = {
     },
     "controls_skipped": dict.fromkeys(["corpus", "task", "variant", "reason"], _TEXT),
 }
-_DATASET = dict.fromkeys(["split", "sentence_id", "text", "text_b"], _TEXT)
+_DATASET = dict.fromkeys(
+    ["split", "sentence_id", "text", "text_b", "src_word", "tgt_word", "src_lemma", "tgt_lemma"], _TEXT
+)
 _DATASET |= dict.fromkeys(["src", "tgt", *SPAN_COLUMNS], pa.int32())
 
 
@@ -190,6 +192,7 @@ class Planted:
     def _example(self, task, sentence, argument):
         label = self._random.uniform(1, 5) if _is_regression(task) else self._random.choice(_labels(task))
         row = {"split": sentence.split, "sentence_id": sentence.id, "text": " ".join(WORDS), "label": label}
+        row["src_word"] = label if task == "ttype" else WORDS[1]
         if task == "nli":
             return row | {"text_b": "Zorblat slept"}
         if task in ROLES:

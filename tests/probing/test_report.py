@@ -116,7 +116,8 @@ def test_an_example_error_is_one_that_a_probe_made(report):
 
 def test_a_corpus_that_may_not_be_quoted_leaves_no_word(tmp_path):
     corpus = treebank("en", "instances", quote=False, language="en", is_papers=True)
-    report = Planted(tasks=("ttype", *ROLES), corpora=(corpus,), sentences=10).reported(tmp_path)
+    words = Settings(comparisons={"words": Comparison(tasks=["ttype", "pos"])})
+    report = Planted(tasks=("ttype", "pos", *ROLES), corpora=(corpus,), sentences=10, settings=words).reported(tmp_path)
     shared = [text_of(report), *(path.read_text(encoding="utf-8") for path in tmp_path.glob("tables/*"))]
     shared += [pd.read_parquet(path).to_csv() for path in tmp_path.glob("figures/*.parquet")]
     assert not [word for word in WORDS for text in shared if word in text]

@@ -6,6 +6,7 @@ from itertools import cycle
 import pandas as pd
 from matplotlib.figure import Figure
 
+from probing.controls import MAIN
 from probing.report.figures.forest import legend_above
 from probing.report.figures.style import GREY, INK, column_figure, label_rows, shorten
 from probing.report.parts import Plot
@@ -21,7 +22,7 @@ _CAPTION = (
 def plots(results: Results) -> Iterator[Plot]:
     for encoder, short in results.encoder_names.items():
         title = f"Corpora side by side: {short}"
-        centres = results.table("centres", encoder=encoder, variant="main", checkpoint="last")
+        centres = results.table("centres", encoder=encoder, variant=MAIN, checkpoint="last")
         shared = centres.groupby("task").corpus.transform("nunique") > 1
         data = centres[shared & ~centres.task.str.startswith("spr.")]
         data = pd.concat(where(data, corpus=corpus.name) for corpus in results.overview.corpora)  # the study's order

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from probing.controls import MAIN
 from probing.report import paper
 from probing.report.figures.style import GREY, INK, column_figure, label_rows, layer_axis, shorten, task_looks
 from probing.report.parts import Plot
@@ -47,7 +48,7 @@ def proto_role_plots(results: Results) -> Iterator[Plot]:
 
 
 def _mean_mixes(results: Results, encoder: str, corpus: str, proto_roles: bool) -> pd.DataFrame:
-    chosen = {"encoder": encoder, "corpus": corpus, "variant": "main", "checkpoint": "last"}
+    chosen = {"encoder": encoder, "corpus": corpus, "variant": MAIN, "checkpoint": "last"}
     mixes = results.table("mixes", **chosen)
     mixes = mixes[mixes.task.str.startswith("spr.") == proto_roles]
     means = mixes.groupby([*chosen, "task", "side", "layer"], as_index=False).weight.mean()

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from probing.controls import variants
+from probing.controls import MAIN, variants
 from probing.report.figures.forest import forest_figure, legend_above, mark_no_shift
 from probing.report.figures.lines import lines
 from probing.report.figures.style import FAINT, GREY, Look, column_figure, shorten, task_looks
@@ -35,7 +35,7 @@ def plots(results: Results) -> Iterator[Plot]:
 
 
 def draw(data: pd.DataFrame, looks: Mapping[str, Look], label: str) -> Figure:
-    by_kind = sorted(variants().items(), key=lambda item: (item[0] != "main", item[1][1].kind != "resampling"))
+    by_kind = sorted(variants().items(), key=lambda item: (item[0] != MAIN, item[1][1].kind != "resampling"))
     figure = forest_figure(data, "variant", {name: title for name, (title, _) in by_kind}, "difference", looks, label)
     mark_no_shift(figure.axes[0], NEGLIGIBLE * data.layers.max())
     return figure

@@ -86,7 +86,7 @@ def table(results: Results) -> Table | None:
                     record["finding"] = found[score.encoder][race.name]
                     bases[basis(shift)] = None
                 records.append(record)
-    caption = "A lead is over the encoder at the task's top, and below zero if worse, with paired 95% intervals over sentences."
+    caption = "A lead is over the encoder at the task's top, with paired 95% intervals over sentences."
     if any(column.startswith(f"{_ORDER}:") for record in records for column in record):
         caption += (
             " Order is whether tgt comes before or after src. A causal model reads a word without those after it."

@@ -19,7 +19,8 @@ def question(results: Results) -> Question:
     """With several encoders, the headlines are shown and the rest is folded."""
     cases = tested_cases(results)
     title = f"Does the model know the {cases[0].comparison.noun if cases else ''}?"
-    answers = [_answer(case) for case in cases]
+    tested = [case for case in cases if (case.table("knowledge_verdicts").finding != "untested").any()]
+    answers = [_answer(case) for case in tested or cases]
     if len(results.overview.encoders) > 1:
         answers = [Answer(a.place, a.conclusion, a.headline, details=[*a.paragraphs, *a.details]) for a in answers]
     return Question(title, answers)
@@ -56,8 +57,10 @@ def _lead(row: Any) -> str:
 
 
 def _exceptions(case: Case, verdicts: list[Any]) -> Iterator[str]:
-    others = ((row.reason, case.comparison.name_of(row.task)) for row in verdicts if row.finding != "yes")
-    return (f"For {names}, {reason}." for reason, names in gathered(others).items())
+    others = (
+        (f"{row.finding}: {row.reason}", case.comparison.name_of(row.task)) for row in verdicts if row.finding != "yes"
+    )
+    return (f"For {names} the finding is {outcome}." for outcome, names in gathered(others).items())
 
 
 def _classes(case: Case, verdicts: list[Any]) -> Iterator[str]:

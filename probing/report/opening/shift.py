@@ -28,7 +28,7 @@ def headline_shifts(case: Case) -> list[Any]:
 
 
 def findings(case: Case) -> dict[str, str]:
-    """For each labelling's name, lower, higher or negligible where the data allow that conclusion, or else undecided."""
+    """For each labelling's name, lower, higher or negligible where the data allow it, or else undecided."""
     is_barred, is_untrained = _bar(case) is not None, _is_untrained(case)
 
     def found(row: Any) -> str:

@@ -2,18 +2,32 @@
 
 from collections.abc import Iterator
 
+from probing.overview import CorpusInfo
 from probing.report.parts import Skipped, Table, table_of
 from probing.report.wording import number, percent
 from probing.stats.names import slug
 from probing.stats.results import Results, on_split, where
+from tasks.comparisons import Comparison
 
+_SAMPLE = 500  # rows
 _CONFUSIONS, _LABELS, _COUNTERPARTS = 5, 6, 4  # how many to show; the Parquet tables have all
+
+
+def _would_quote(results: Results, corpus: CorpusInfo, comparison: Comparison) -> bool:
+    """Whether a task's labels are mostly made of its words or lemmas, in a corpus that may not be quoted."""
+
+    def has_words(task: str) -> bool:
+        rows = results.dataset(corpus.name, task, "label", "src_word", "tgt_word", "src_lemma", "tgt_lemma")
+        folded = rows.head(_SAMPLE).astype("str").fillna("\0").map(str.casefold).to_numpy()
+        return 2 * sum(label.startswith(tuple(words)) for label, *words in folded) > len(folded)
+
+    return not corpus.quote and any(map(has_words, comparison.tasks))
 
 
 def confusions(results: Results) -> Iterator[Table | Skipped]:
     for case in results.cases:
         rows = on_split(case.table("confusions"), "dev", "test")
-        if rows.empty:
+        if rows.empty or _would_quote(results, case.corpus, case.comparison):
             continue
         wrong = rows[rows.label != rows.prediction].sort_values("arguments", ascending=False, kind="stable")
         records = [
@@ -48,10 +62,10 @@ def overlaps(results: Results) -> Iterator[Table | Skipped]:
 
 
 def correspondences(results: Results) -> Iterator[Table | Skipped]:
-    for corpus, comparisons in results.comparisons.items():
-        records = []
+    for info in results.overview.corpora:
+        corpus, comparisons, records = info.name, results.comparisons[info.name], []
         for name, comparison in comparisons.items():
-            for task, baseline in comparison.pairs:
+            for task, baseline in () if _would_quote(results, info, comparison) else comparison.pairs:
                 rows = results.table("correspondences", corpus=corpus, comparison=name, task=task, baseline=baseline)
                 for label, total in rows.groupby("baseline_label").arguments.sum().nlargest(_LABELS).items():
                     common = where(rows, baseline_label=label).nlargest(_COUNTERPARTS, "arguments").itertuples()

@@ -11,12 +11,13 @@ from probing.stats.results import Case, Results, where
 
 
 def tested_cases(results: Results) -> list[Case]:
-    """For each encoder and corpus, the first comparison with a task that the tests were asked about."""
-    found: dict[tuple[str, str], Case] = {}
+    """The comparisons with a task that the tests were asked about, and that no earlier comparison has."""
+    found, seen = [], set[tuple[str, str, str]]()
     for case in results.cases if results.has("knowledge_verdicts") else ():
-        if len(case.table("knowledge_verdicts")):
-            found.setdefault((case.encoder, case.corpus.name), case)
-    return list(found.values())
+        if new := {(case.encoder, case.corpus.name, task) for task in case.table("knowledge_verdicts").task} - seen:
+            found.append(case)
+            seen |= new
+    return found
 
 
 def overall(case: Case, test: str) -> pd.DataFrame:
