@@ -11,6 +11,8 @@ from probing.knowledge.variants import REQUIRED
 LEAST_VERBS = 30
 _RESAMPLES = 1999
 _TAIL = 0.025  # one-sided, so that a lead counts when its 95% interval is above zero
+# Each verb also trains what predicts the others. Where scores are luck, that doubles the variance that resampling sees.
+_WIDENING = 2**0.5
 _NEGLIGIBLE = 0.03  # of accuracy
 
 
@@ -40,7 +42,7 @@ class Resamples:
     def lead(self, by_verb: np.ndarray) -> Estimate:
         """Likewise for differences. The lower end and p allow for the luck of picking the best row."""
         rows = np.atleast_2d(by_verb).astype(float)
-        means, deviations = rows.mean(1), self._excess @ rows.T
+        means, deviations = rows.mean(1), _WIDENING * self._excess @ rows.T
         value, luck = means.max(), deviations.max(1)
         low, high = value - np.quantile(luck, 1 - _TAIL), value - np.quantile(deviations[:, means.argmax()], _TAIL)
         return Estimate(value, low, high, p_value(value, luck))

@@ -1,7 +1,7 @@
 """Which probes train together. The choice does not depend on the number of threads, and so neither do results."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from probing.probes.probe import Probe
 from probing.settings import Training
@@ -31,6 +31,12 @@ def groups(probes: Sequence[Probe], hidden_size: int, training: Training, on_cpu
             group.append(probe)
             floats += needed
         yield group
+
+
+def halves(group: list[Probe], cost: Callable[[list[Probe]], float]) -> list[list[Probe]]:
+    """Cut where the dearer part is cheapest."""
+    cuts = [[group[:place], group[place:]] for place in range(1, len(group))]
+    return min(cuts, key=lambda parts: max(map(cost, parts)), default=[group])
 
 
 def _likeness(probe: Probe) -> tuple[int | str, ...]:

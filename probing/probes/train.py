@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from functools import partial
 from threading import Event, Lock
 
 import numpy as np
@@ -13,7 +14,7 @@ from probing.hardware.threads import limit_threads, thread_count
 from probing.models.store import Store
 from probing.probes.cost import Shape, core_seconds
 from probing.probes.fitting import train_together
-from probing.probes.groups import groups
+from probing.probes.groups import groups, halves
 from probing.probes.probe import Fit, Probe
 from probing.probes.self_check import check_against_cpu
 from probing.probes.vectors import Vectors
@@ -65,14 +66,7 @@ def _train_on_threads(
     by_store: Mapping[Store, Sequence[Probe]], training: Training, advance: Callable[[int], object]
 ) -> Iterator[tuple[Probe, Fit]]:
     """Threads that split each small product wait for each other at every one, and far longer on a busy machine."""
-    work = []
-    for store, probes in by_store.items():
-        vectors, width = _vectors(probes, store, _CPU), store.layout.hidden_size
-        work += [
-            (core_seconds([*map(Shape.of, group)], width, training), group, vectors)
-            for group in groups(probes, width, training, on_cpu=True)
-        ]
-    work.sort(key=lambda item: -item[0])  # short groups last, so that the threads finish together
+    work = _work(by_store, training)
     threads, stopped, advancing = thread_count(), Event(), Lock()
     threads_each = max(1, threads // max(1, len(work)))
 
@@ -89,12 +83,29 @@ def _train_on_threads(
         try:
             for done in as_completed(
                 pool.submit(train_together, group, vectors, training, advance_alone, stop_if_asked)
-                for _, group, vectors in work
+                for group, vectors in work
             ):
                 yield from done.result().items()
         finally:
             stopped.set()
             pool.shutdown(cancel_futures=True)
+
+
+def _work(by_store: Mapping[Store, Sequence[Probe]], training: Training) -> list[tuple[list[Probe], Vectors]]:
+    """Groups, the longest first, so that the threads finish together. One that outweighs all others is halved."""
+
+    def cost(group: list[Probe], vectors: Vectors) -> float:
+        return core_seconds([*map(Shape.of, group)], vectors.layout.hidden_size, training)
+
+    work = []
+    for store, probes in by_store.items():
+        vectors = _vectors(probes, store, _CPU)
+        work += [(group, vectors) for group in groups(probes, store.layout.hidden_size, training, on_cpu=True)]
+    work.sort(key=lambda item: -cost(*item))
+    if work and cost(*work[0]) > sum(cost(*item) for item in work[1:]):
+        group, vectors = work[0]
+        work[:1] = [(half, vectors) for half in halves(group, partial(cost, vectors=vectors))]
+    return work
 
 
 def _vectors(probes: Sequence[Probe], store: Store, device: torch.device) -> Vectors:

@@ -30,7 +30,7 @@ class Vectors:
         self.layout, self.device = store.layout, device
         with warnings.catch_warnings(action="ignore"):  # torch warns that the map is read-only; it is only read
             self._rows = torch.from_numpy(store.rows())
-        used = np.unique(used)
+        used = np.flatnonzero(np.bincount(used))
         self._scaled = bool(self._rows.numpy()[used, self.layout.exponents].any())
         if resident is None:
             resident = can_stay_on(device, len(used) * self.layout.width)

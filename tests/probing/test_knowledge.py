@@ -54,6 +54,8 @@ def test_verb_class_says_yes_to_a_fake_no_more_often_than_it_may(holding):
         verbs = Verbs.draw(seed)
         found.append(class_evidence(verbs.classes, verbs.vectors(holding), verbs.vectors("identity"), seed))
     assert sum(evidence.finding()[0] == "yes" for evidence in found) <= 1
+    adds = np.mean([evidence.estimates["context"].low > 0 for evidence in found])
+    assert adds > 0.7 if holding == "spelling" else adds <= 0.05  # spelling is planted in the last layer
     fooled = np.mean([evidence.estimates["main"].p <= 0.05 for evidence in found])
     assert fooled > 0.9 if holding == "spelling" else fooled <= 0.15  # the permutation test by itself
 
