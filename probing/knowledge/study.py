@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from probing.controls.experiment import Experiment, Subject
 from probing.knowledge.evidence import Evidence, UntestedError
 from probing.knowledge.occurrences import has_verb_classes
 from probing.knowledge.unseen_verbs import UnseenVerbs
-from probing.knowledge.variants import UNSEEN_VERBS, VERB_CLASS
+from probing.knowledge.variants import TESTS, VERB_CLASS
 from probing.knowledge.verb_class import VerbClass
 from probing.models.source import Source
 from probing.models.view import ModelFacts
@@ -51,14 +50,15 @@ class VerbTests:
         for task, reference in references.items():
             if has_verb_classes(datasets[task]) and not datasets[reference].is_regression:
                 subject = Subject(datasets[task], model, (seed,), reference=datasets[reference])
-                for test, make in {
-                    VERB_CLASS: partial(VerbClass, subject.dataset),
-                    UNSEEN_VERBS: partial(UnseenVerbs, subject, self.random_view),
-                }.items():
+                for name in TESTS:
                     try:
-                        self._tests[task, test] = make(seed)
+                        self._tests[task, name] = (
+                            VerbClass(subject.dataset, seed)
+                            if name == VERB_CLASS
+                            else UnseenVerbs(subject, self.random_view, seed)
+                        )
                     except UntestedError as reason:
-                        self._tests[task, test] = reason
+                        self._tests[task, name] = reason
         tested = [task for (task, _), test in self._tests.items() if not isinstance(test, UntestedError)]
         self.datasets = [datasets[task] for task in dict.fromkeys(tested)]  # those whose vectors are needed
 
@@ -72,7 +72,7 @@ class VerbTests:
 
     @property
     def experiments(self) -> dict[Training, list[Experiment]]:
-        found = defaultdict(list)
+        found: dict[Training, list[Experiment]] = defaultdict(list)
         for test in self._tests.values():
             if isinstance(test, UnseenVerbs):
                 found[test.training(self._training)] += test.experiments.values()

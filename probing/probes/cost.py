@@ -12,11 +12,11 @@ from probing.settings import Training
 
 # Work is counted in the multiplications of a large product that take as long. These were fitted to profiles.
 _USUAL_RATE = 1e11  # a second, on one core
-_FETCH = 40  # for each value that a step reads from the store
-_MIX = 140  # for each value of a mixed vector
+_FETCH = 50  # for each value that a step reads from the store
+_MIX = 180  # for each value of a mixed vector
 _ADAM = 60  # for each weight in each step
 _PROBES_PER_FETCH = 8
-_STEP_SECONDS = 7e-5  # for each probe: the calls themselves
+_STEP_SECONDS = 1e-4  # for each probe: the calls themselves
 _GROUP_BYTES = 150_000_000
 _LIBRARY_BYTES = 500_000_000
 

@@ -101,7 +101,8 @@ class FusedProbes:
 
     def predict(self, split: int) -> dict[Probe, np.ndarray]:
         """Predictions and losses, stacked, for each probe's examples in `split`."""
-        plan, results = self.plan(split), {}
+        plan = self.plan(split)
+        results: dict[Probe, np.ndarray] = {}
         for stack, outcome in self.run(plan, plan.steps, learn=False).items():
             slots = plan.slots[stack]
             in_order = np.flatnonzero(slots.real)[np.argsort(slots.item[slots.real])]
@@ -134,7 +135,7 @@ class FusedProbes:
         tables = {
             block: torch.cat([mixes.weights, mixes.gammas], 1).cpu().numpy() for block, mixes in self.mixes.items()
         }
-        found = {}
+        found: dict[Probe, np.ndarray] = {}
         for stack, heads in self.heads.items():
             sides = len(stack.examples.words)
             rows = np.zeros((len(stack.probes), sides, self._vectors.layout.layers + 1), np.float32)
