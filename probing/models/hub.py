@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from probing.models.model_files import lacking, small_files, weight_files
 from semlink.io.errors import InputError
@@ -28,7 +29,7 @@ def fetch_description(name: str) -> tuple[Path, dict[str, int]]:
     with _explained(name):
         listed = HfApi().list_repo_tree(repository, revision=revision or None)
         sizes = {entry.path: getattr(entry, "size", 0) for entry in listed}
-    folder = _fetch(name, small_files(sizes)) if "config.json" in sizes else None
+    folder = _fetch(name, small_files(sizes), quietly=True) if "config.json" in sizes else None
     if not folder or not (weights := weight_files(sizes, folder)):
         problem = "this repository has no config.json with safetensors or PyTorch weights beside it"
         raise InputError(problem, "Name a model in the format of transformers.", name)
@@ -41,12 +42,18 @@ def download(name: str) -> Path:
     return _fetch(name, list(weights)) if weights else folder
 
 
-def _fetch(name: str, files: list[str]) -> Path:
+def _fetch(name: str, files: list[str], quietly: bool = False) -> Path:
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils import tqdm
+
+    class Unseen(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options | {"disable": True})
 
     repository, _, revision = name.partition("@")
+    bar = Unseen if quietly else None
     with _explained(name):
-        return Path(snapshot_download(repository, revision=revision or None, allow_patterns=files))
+        return Path(snapshot_download(repository, revision=revision or None, allow_patterns=files, tqdm_class=bar))
 
 
 @contextmanager

@@ -25,7 +25,7 @@ def loading(name: Path | str) -> Iterator[None]:
     """Keeps transformers quiet, and turns what goes wrong into a message."""
     logger = transformers.logging.get_logger()
     level = logger.level
-    logger.setLevel("ERROR")  # its table of unused heads is noise; missing weights are checked here
+    logger.setLevel(transformers.logging.ERROR)  # its table of unused heads is noise; missing weights are checked here
     hook = transformers.logging.set_tqdm_hook(lambda bar, args, options: bar(*args, **options | {"disable": True}))
     try:
         yield

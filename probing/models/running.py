@@ -102,13 +102,12 @@ def _restored(model: nn.Module) -> Iterator[int]:
             attributes.update(before)
 
 
-def _speed_up(model: nn.Module, pack: bool) -> None:
-    module: Any
+def _speed_up(model: Any, pack: bool) -> None:
     for module in model.modules():
         if "forward" in vars(module):  # accelerate or the caller has put something there
             continue
         if type(module) is NewGELUActivation:  # written as eight passes over its input
-            module.forward = partial(nn.functional.gelu, approximate="tanh")
+            vars(module)["forward"] = partial(nn.functional.gelu, approximate="tanh")
         elif type(module) in (nn.Linear, Conv1D) and type(module.weight) is nn.Parameter and module.weight.is_cpu:
             weight = module.weight.detach()
-            module.forward = frozen_linear(weight.T if type(module) is Conv1D else weight, module.bias, pack)
+            vars(module)["forward"] = frozen_linear(weight.T if type(module) is Conv1D else weight, module.bias, pack)
