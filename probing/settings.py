@@ -37,6 +37,7 @@ class Settings(Encoding):
     control_tasks: Names | None = None  # None is the tasks of comparisons, and users' own datasets
     probe: Training = Field(default_factory=Training)
     anchors: Anchors = Field(default_factory=Anchors)
+    verb_tests: list[Literal["verb-class", "unseen-verbs"]] = ["verb-class", "unseen-verbs"]
     slices: Names = []  # beside those that a task brings
     comparisons: dict[Name, Comparison] = {}  # beside the built-in ones
     max_sentences: int | None = Field(default=None, ge=1)  # of each split, for a pilot
