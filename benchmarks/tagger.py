@@ -48,7 +48,6 @@ def solvers(propositions: list[Proposition]) -> Iterator[list[str]]:
     for name, predict in {
         "ours": lambda: (matrix[held] @ fit_softmax(training, gold, len(names), LABELLER)).argmax(axis=1),
         "scikit-learn, SAGA, 10 passes": lambda: scikit_learn(solver="saga", max_iter=10, random_state=0),
-        "scikit-learn, L-BFGS, 30 steps": lambda: scikit_learn(max_iter=30),
     }.items():
         started = process_time()
         accuracy = np.mean(predict() == classes[held])

@@ -86,7 +86,8 @@ def _paired_sentences(gold: Path, predicted: Path) -> Iterator[tuple[Grid, Grid]
     for number, (ours, theirs) in enumerate(zip_longest(*files), 1):
         if not ours or not theirs or len(ours.rows) != len(theirs.rows):
             problem = f"sentence {number} is not as long as in {gold.name}"
-            raise InputError(problem, "Give both files the same sentences.", predicted, theirs and theirs.first_line)
+            line = theirs.first_line if theirs else None
+            raise InputError(problem, "Give both files the same sentences.", predicted, line)
         for grid in (ours, theirs):
             grid.require_width(1)
         yield ours, theirs

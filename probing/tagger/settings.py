@@ -34,8 +34,8 @@ class TaggerSettings(Section):
     settings: Names = list(SETTINGS)
     groups: dict[str, list[str]] | None = None  # group to VerbNet roles; None is `GROUPS`
     ood_genre: str | None = None  # held out where a corpus has no `ood` split; None is its smallest genre
-    draws: int = Field(10, ge=1)  # of verbs, for `unseen-verbs`
-    seed: int = Field(1, ge=0)  # of those draws, and of the shuffled lexicon
+    draws: int = Field(default=10, ge=1)  # of verbs, for `unseen-verbs`
+    seed: int = Field(default=1, ge=0)  # of those draws, and of the shuffled lexicon
 
     @field_validator("settings")
     @classmethod

@@ -49,7 +49,7 @@ def compare_role_sets(
     `provisional=False` leaves out the verbs that have a provisional label, wherever that label is used.
     """
     genre = _held_out_genre(corpus, sentences, settings)
-    tables = {}
+    tables: dict[str, pd.DataFrame] = {}
     for kind in (HEADS, SPANS):
         rows = defaultdict(list)
         parsed = list(filter(kind.has_tree, sentences))

@@ -50,9 +50,9 @@ def _answer(kinds: Sequence[Findings]) -> Answer:
     reason = "; ".join(parts) or f"In no setting do the losses of {_BASELINE} and {NAMES[THEMATIC]} clearly differ"
     winner, control = _winner(findings), list(_control(findings, "no-verb"))
     headline = _verdict(winner)
-    for other in kinds[1:]:
-        if _winner(other) != winner:
-            headline = f"On {findings.kind}, {headline}; on {other.kind}, {_verdict(_winner(other))}"
+    for second in kinds[1:]:
+        if _winner(second) != winner:
+            headline = f"On {findings.kind}, {headline}; on {second.kind}, {_verdict(_winner(second))}"
     return Answer(
         place,
         "effect" if all(map(_winner, kinds)) else "open",
