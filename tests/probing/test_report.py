@@ -244,6 +244,14 @@ def test_the_report_gives_no_folder_of_an_encoder(tmp_path):
     assert "precision my-bert: bfloat16" in text
 
 
+def test_a_users_own_table_among_the_results_is_not_read(tmp_path):
+    study = Planted(tasks=())
+    page = study.reported(tmp_path).read_bytes()
+    (tmp_path / "results/rolesets_mine.parquet").write_text("not even Parquet")
+    write_report(tmp_path, study.overview, tmp_path)
+    assert (tmp_path / "report.html").read_bytes() == page
+
+
 def test_equal_results_give_equal_bytes(tmp_path):
     def files(folder):
         Planted(tasks=("role.pb",), sentences=5).reported(folder)
