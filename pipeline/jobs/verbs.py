@@ -18,7 +18,9 @@ class ProbeVerbs(CorpusJob):
         self._encode = encode
 
     def settings(self) -> dict[str, Any]:
-        return self.run.study.model_dump(include={"probe", "comparisons"}) | {"first seed": self.run.study.seeds[0]}
+        return self.run.study.model_dump(include={"probe", "comparisons", "verb_tests"}) | {
+            "first seed": self.run.study.seeds[0]
+        }
 
     def estimate(self, timed: bool) -> Cost:
         from probing.controls.plan import Plan

@@ -12,7 +12,7 @@ from probing.controls.experiment import Experiment, Subject
 from probing.knowledge.evidence import Evidence, UntestedError
 from probing.knowledge.occurrences import has_verb_classes
 from probing.knowledge.unseen_verbs import UnseenVerbs
-from probing.knowledge.variants import TESTS, VERB_CLASS
+from probing.knowledge.variants import VERB_CLASS
 from probing.knowledge.verb_class import VerbClass
 from probing.models.source import Source
 from probing.models.view import ModelFacts
@@ -50,7 +50,7 @@ class VerbTests:
         for task, reference in references.items():
             if has_verb_classes(datasets[task]) and not datasets[reference].is_regression:
                 subject = Subject(datasets[task], model, (seed,), reference=datasets[reference])
-                for name in TESTS:
+                for name in settings.verb_tests:
                     try:
                         self._tests[task, name] = (
                             VerbClass(subject.dataset, seed)

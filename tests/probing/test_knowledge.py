@@ -116,3 +116,10 @@ def test_a_verb_has_the_class_of_its_commonest_sense():
     rows, rare = dataset.rows.copy(), dataset.rows["pool_index"] % 3 == 0
     rows.loc[rare, ["entry", "verb_class"]] = "a-rare-sense", "a-rare-class"
     assert VerbClass(replace(dataset, rows=rows), 1).classes.to_dict() == ("c" + verbs.classes.astype(str)).to_dict()
+
+
+@pytest.mark.parametrize("names", [[], ["verb-class"]])
+def test_a_test_that_is_left_out_costs_nothing(names):
+    tests = VerbTests(Verbs.draw(0).datasets(), COMPARISONS, Settings(verb_tests=names), FACTS)
+    assert not tests.experiments
+    assert len(tests.datasets) == len(names)
