@@ -12,7 +12,8 @@ from tests.probing.tiny_models import save_tiny_model
 def test_an_edit_that_keeps_size_and_date_redoes_what_depends_on_it(built):
     edit_unnoticeably(built.root / "my data/en/nli-train.tsv", b"the ", b"one ")
     ran = built.build("BuildAll")
-    assert ran.keys() == {"ParsePairs", "BuildDatasets", "Encode", "TrainProbes", "Analyse", "Plot", "Report"}
+    probed = {"Encode", "TrainProbes", "ProbeVerbs", "Analyse"}
+    assert ran.keys() == {"ParsePairs", "BuildDatasets", *probed, "Plot", "Report"}
     assert "encoded 1 of" in ran["Encode"]
     assert "trained 1 of" in ran["TrainProbes"]
 
@@ -48,6 +49,7 @@ def test_a_changed_encoder_folder_is_noticed_and_prune_frees_the_old_vectors(bui
     save_tiny_model(built.root / "tiny", seed=1)
     assert "trained 10 of 10" in built.build("TrainProbes")["TrainProbes"]
     assert not built.table("results/mixes").weight.equals(before)
+    built.build("ProbeVerbs")  # until it has run again, it claims the old random vectors
     assert all(path.exists() for path in old)
     built.build("Prune")
     assert not any(path.exists() for path in old)
