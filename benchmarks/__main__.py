@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks import probes
 from benchmarks.measure import print_table, run_stage
 from benchmarks.workload import save_random_bert, write_study
-from pipeline.build.run import Run
+from pipeline.build.run import StudyRun
 from probing.hardware.device import reserve_device
 from probing.models.hub import cached_snapshot
 
@@ -26,7 +26,7 @@ def whole_study(study: Path, scratch: Path, options: argparse.Namespace) -> list
         row = [f"{study.stem} in {options.precision}", f"{taken:.0f} s", f"{memory:.1f} GB"]
         if options.device != "cpu":
             return [*row, "not timed on a GPU", ""]
-        run = Run(str(study), options.data, Path(workspace), "cpu")
+        run = StudyRun(str(study), options.data, Path(workspace), "cpu")
         (encoder,) = run.study.encoders
         recipe = probes.papers_recipe(
             probes.encoded_tasks(run), run.encoder_folder(encoder) or cached_snapshot(encoder)
@@ -53,7 +53,7 @@ def main() -> None:
             for name, length in LENGTHS.items():
                 study = write_study(scratch / name, bert, length / 1000, length)
                 run_stage("Encode", "--study", study, "--workspace", scratch / "work", "--device", "cpu")
-                tasks = probes.encoded_tasks(Run(str(study), scratch, scratch / "work", "cpu"))
+                tasks = probes.encoded_tasks(StudyRun(str(study), scratch, scratch / "work", "cpu"))
                 row.append(f"{probes.beside_plain_loops(tasks):.1f}x")
             print_table(["20 probes beside", *LENGTHS], [row])
         studies = []

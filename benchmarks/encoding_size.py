@@ -10,7 +10,7 @@ import torch
 import transformers as tf
 
 from benchmarks.workload import WORDS, write_study
-from pipeline.build.run import VECTORS, Run
+from pipeline.build.run import VECTORS, StudyRun
 from pipeline.jobs.encode import Encode
 from pipeline.jobs.graph import study_jobs
 from probing.models.store import Store
@@ -32,7 +32,7 @@ def measure_size(scratch: Path, tokenizer: Path, words: int) -> list[list[str]]:
     )
 
     _run("BuildDatasets", study, workspace)
-    run = Run(str(study), scratch, workspace, "cpu")
+    run = StudyRun(str(study), scratch, workspace, "cpu")
     (estimate,) = (job.estimate(timed=True) for job in study_jobs(run) if isinstance(job, Encode))
     taken, memory = _run("Encode", study, workspace)
     stores = Store.all_in(workspace / VECTORS)

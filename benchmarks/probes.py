@@ -9,7 +9,7 @@ import torch
 
 from benchmarks.encoding import PlainEncoder
 from benchmarks.measure import seconds
-from pipeline.build.run import Run
+from pipeline.build.run import StudyRun
 from pipeline.jobs.encode import Encode
 from pipeline.jobs.graph import study_jobs
 from probing.controls.plan import Plan
@@ -30,7 +30,7 @@ class EncodedTask(NamedTuple):
     store: Store
 
 
-def encoded_tasks(run: Run) -> list[EncodedTask]:
+def encoded_tasks(run: StudyRun) -> list[EncodedTask]:
     """The paper's probes for a study of one seed and no controls that has been through Encode."""
     tasks = []
     for job in study_jobs(run):

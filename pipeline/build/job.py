@@ -15,7 +15,7 @@ from pipeline.build.cost import Cost
 from pipeline.build.outputs import commit, folder_lock
 from pipeline.build.owner import record_owner
 from pipeline.build.receipt import Receipt, clear_folder
-from pipeline.build.run import STATE, Run
+from pipeline.build.run import STATE, StudyRun
 from pipeline.build.run_log import keep_log, log
 from pipeline.study.downloads import download, pin_for
 from probing.fingerprint import fingerprint, software
@@ -33,7 +33,7 @@ class Job:
     stage: ClassVar[str]
     version: ClassVar[int] = 1  # raise it when the same inputs would give other outputs
 
-    def __init__(self, run: Run, needs: Sequence["Job | None"] = (), *scope: str) -> None:
+    def __init__(self, run: StudyRun, needs: Sequence["Job | None"] = (), *scope: str) -> None:
         self.run, self.needs = run, [job for job in needs if job]
         self.name = " ".join([type(self).__name__, *scope])
         self.private = run.folder / STATE / f"{type(self).__name__}-{fingerprint(scope)[:12]}"
@@ -170,6 +170,6 @@ def with_upstream(jobs: Iterable[Job]) -> list[Job]:
 
 
 class CorpusJob(Job):
-    def __init__(self, run: Run, corpus: str, *needs: Job | None, encoder: str | None = None) -> None:
+    def __init__(self, run: StudyRun, corpus: str, *needs: Job | None, encoder: str | None = None) -> None:
         super().__init__(run, needs, corpus, *([encoder] if encoder else []))
         self.corpus, self.options = corpus, run.study.corpora[corpus]

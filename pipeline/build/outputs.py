@@ -8,23 +8,23 @@ from pathlib import Path
 from filelock import FileLock
 
 from pipeline.build.receipt import RECEIPT, Receipt
-from pipeline.build.run import STATE, Run
+from pipeline.build.run import STATE, StudyRun
 from pipeline.build.run_log import log
 from semlink.io.errors import InputError
 
 EDITED = "edited"  # where an output goes that a person has changed
 
 
-def folder_lock(run: Run) -> FileLock:
+def folder_lock(run: StudyRun) -> FileLock:
     return FileLock(run.folder / STATE / "outputs.lock")
 
 
-def read_receipts(run: Run) -> dict[Path, Receipt]:
+def read_receipts(run: StudyRun) -> dict[Path, Receipt]:
     """By job folder, with those of jobs that have left the study: an output may pass from one job to another."""
     return {path.parent: Receipt.read(path.parent) for path in (run.folder / STATE).glob(f"*/{RECEIPT}")}
 
 
-def refuse_strangers(run: Run, names: Iterable[str], receipts: Mapping[Path, Receipt]) -> None:
+def refuse_strangers(run: StudyRun, names: Iterable[str], receipts: Mapping[Path, Receipt]) -> None:
     """Raises if something that roleprobe did not write stands in the way of an output."""
     is_unsure = any(receipt.is_damaged for receipt in receipts.values())
     listed = {name.casefold() for receipt in receipts.values() for name in receipt.outputs}
@@ -40,7 +40,7 @@ def refuse_strangers(run: Run, names: Iterable[str], receipts: Mapping[Path, Rec
             )
 
 
-def commit(run: Run, job_folder: Path, out: Path) -> dict[str, list[str]]:
+def commit(run: StudyRun, job_folder: Path, out: Path) -> dict[str, list[str]]:
     """Make the files under `out` the job's outputs, and return their digests."""
     files = sorted(path for path in out.rglob("*") if path.is_file())
     outputs = {path.relative_to(out).as_posix(): [str(run.digests.of(path))] for path in files}
@@ -62,7 +62,7 @@ def commit(run: Run, job_folder: Path, out: Path) -> dict[str, list[str]]:
     return outputs
 
 
-def remove_outputs(run: Run, job_folder: Path, receipts: Mapping[Path, Receipt], keep: Iterable[str] = ()) -> None:
+def remove_outputs(run: StudyRun, job_folder: Path, receipts: Mapping[Path, Receipt], keep: Iterable[str] = ()) -> None:
     """A file stays if somebody has changed it, or if another job has taken it over."""
     others = [receipt for folder, receipt in receipts.items() if folder != job_folder]
     outputs = receipts[job_folder].outputs
@@ -78,7 +78,7 @@ def _digests_of(name: str, receipts: Iterable[Receipt]) -> set[str]:
     return {digest for receipt in receipts for digest in receipt.outputs.get(name, ())}
 
 
-def _set_aside(run: Run, name: str, replacement: Path) -> None:
+def _set_aside(run: StudyRun, name: str, replacement: Path) -> None:
     path = run.folder / name
     with replacement.open("rb") as file:
         if file.read(path.stat().st_size) == path.read_bytes():

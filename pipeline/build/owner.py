@@ -5,14 +5,14 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from pipeline.build.run import STATE, Run
+from pipeline.build.run import STATE, StudyRun
 from semlink.io.atomic import atomic_path
 from semlink.io.errors import InputError
 
 _RECORD = "study.json"
 
 
-def check_owner(run: Run) -> None:
+def check_owner(run: StudyRun) -> None:
     """A study that has moved keeps its folder, whether the two moved together or apart."""
     recorded, ours = _recorded(run), _description(run)
     if any(ours.get(key) == place for key, place in recorded.items()):
@@ -28,7 +28,7 @@ def check_owner(run: Run) -> None:
         )
 
 
-def record_owner(run: Run) -> None:
+def record_owner(run: StudyRun) -> None:
     check_owner(run)
     recorded, ours = _recorded(run), _description(run)
     if not recorded or recorded.get("relative") != ours.get("relative"):
@@ -36,14 +36,14 @@ def record_owner(run: Run) -> None:
             partial.write_text(json.dumps(ours), encoding="utf-8")
 
 
-def update_owner(run: Run) -> None:
+def update_owner(run: StudyRun) -> None:
     """After a run that may have had nothing to do, and may not be allowed to write."""
     if (run.folder / STATE).is_dir():
         with suppress(OSError):
             record_owner(run)
 
 
-def _description(run: Run) -> dict[str, str]:
+def _description(run: StudyRun) -> dict[str, str]:
     if run.file.is_built_in:
         return {"built-in": run.name}
     path, folder = run.file.path.resolve(), run.folder.resolve()
@@ -51,7 +51,7 @@ def _description(run: Run) -> dict[str, str]:
     return {"relative": Path(relative).as_posix(), "absolute": str(path)}
 
 
-def _recorded(run: Run) -> dict[str, str]:
+def _recorded(run: StudyRun) -> dict[str, str]:
     try:
         return json.loads((run.folder / STATE / _RECORD).read_bytes())
     except (FileNotFoundError, NotADirectoryError, ValueError):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pipeline.build.job import Job
 from pipeline.build.outputs import read_receipts, refuse_strangers
 from pipeline.build.owner import check_owner
-from pipeline.build.run import STATE, VECTORS, Run
+from pipeline.build.run import STATE, VECTORS, StudyRun
 from pipeline.study.checks import possible_tasks
 from semlink.io.errors import InputError
 from tasks.registry import select
@@ -20,7 +20,7 @@ _FORESEEN = (
 )
 
 
-def check_places(run: Run, jobs: Sequence[Job]) -> None:
+def check_places(run: StudyRun, jobs: Sequence[Job]) -> None:
     check_owner(run)
     receipts = read_receipts(run)
     places = [run.workspace / VECTORS, *(run.folder / name for name in (*_OUTPUT_FOLDERS, *_FORESEEN))]

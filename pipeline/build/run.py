@@ -12,7 +12,7 @@ STATE = ".roleprobe"  # in the workspace and in each study's folder: the records
 VECTORS = "_vectors"
 
 
-class Run:
+class StudyRun:
     def __init__(self, study: str, data: Path, workspace: Path, device: str) -> None:
         self.data, self.workspace, self.device = data.expanduser().absolute(), workspace.expanduser().absolute(), device
         self.file = StudyFile.find(study, self.data)

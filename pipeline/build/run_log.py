@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from pipeline.build.run import Run
+from pipeline.build.run import StudyRun
 from semlink.io.errors import InputError
 
 log = logging.getLogger("roleprobe")
@@ -17,7 +17,7 @@ class _LogFile(logging.FileHandler):
 
 
 @contextmanager
-def keep_log(run: Run) -> Iterator[None]:
+def keep_log(run: StudyRun) -> Iterator[None]:
     """Every worker of a run appends to the same file."""
     path = run.folder / "logs" / time.strftime("%Y-%m-%d_%H-%M-%S.log", time.localtime(run.began))
     path.parent.mkdir(exist_ok=True)

@@ -14,7 +14,7 @@ from pipeline.build.cost import size_text
 from pipeline.build.job import Job, with_upstream
 from pipeline.build.owner import update_owner
 from pipeline.build.places import check_places
-from pipeline.build.run import VECTORS, Run
+from pipeline.build.run import VECTORS, StudyRun
 from pipeline.build.run_log import log
 from pipeline.front.defaults import set_up_command, set_up_logging, set_up_luigi
 from pipeline.front.job_task import FreshTask, RoleprobeJob
@@ -61,7 +61,7 @@ class _Stage(FreshTask):
             str(getattr(self, key) or get_config().get("roleprobe", key, default))
             for key, default in _MACHINE_DEFAULTS.items()
         )
-        run = self.context = Run(str(self.study), Path(data), Path(workspace), device)
+        run = self.context = StudyRun(str(self.study), Path(data), Path(workspace), device)
         # A user's task makes its stages anew each time that Luigi asks, and all must count as one run.
         run.began = run.began if self._build is None else self._build
         with run.plugins.active():

@@ -11,7 +11,7 @@ from pathlib import Path
 from pipeline.build.cost import Cost, size_text
 from pipeline.build.job import Job, with_upstream
 from pipeline.build.receipt import Receipt
-from pipeline.build.run import Run
+from pipeline.build.run import StudyRun
 from pipeline.build.run_log import log
 from pipeline.front.prune import vector_sizes
 from pipeline.jobs.datasets import BuildDatasets
@@ -23,7 +23,7 @@ from semlink.io.errors import InputError
 _LONG_STAGES = ("Encode", "TrainProbes", "ProbeVerbs")
 
 
-def describe(run: Run, jobs: Sequence[Job]) -> Iterator[str]:
+def describe(run: StudyRun, jobs: Sequence[Job]) -> Iterator[str]:
     """A line for each job: whether it would run and why, and the disk that it holds. Then the estimate."""
     stale: list[Job] = []
     for job in jobs:
@@ -48,7 +48,7 @@ def describe(run: Run, jobs: Sequence[Job]) -> Iterator[str]:
             yield f"There is no estimate, since a run would stop: {error}"
 
 
-def _estimate(run: Run, stale: Sequence[Job]) -> Iterator[str]:
+def _estimate(run: StudyRun, stale: Sequence[Job]) -> Iterator[str]:
     costs: dict[str, Cost] = {}
     with ExitStack() as stack:
         if any(isinstance(job, BuildDatasets) for job in stale):
@@ -67,7 +67,7 @@ def _estimate(run: Run, stale: Sequence[Job]) -> Iterator[str]:
         yield f"It does not fit: {error}"
 
 
-def _rehearse(run: Run, stale: Sequence[Job], scratch: Path) -> list[Job]:
+def _rehearse(run: StudyRun, stale: Sequence[Job], scratch: Path) -> list[Job]:
     """Build the datasets under `scratch`, and return the counterparts of `stale` that read them there."""
     rehearsal = copy.copy(run)
     rehearsal.folder = scratch / run.name

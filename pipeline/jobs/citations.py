@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from pipeline.build.run import Run
+from pipeline.build.run import StudyRun
 from pipeline.study.downloads import published
 
 # Formats that one resource alone has. A general layout, such as CoNLL-U, says nothing about whose text it holds.
@@ -28,7 +28,7 @@ _TREEBANKS = {
 _PAIRS = {"snli-subset": ["bowman-2015", "kaushik-2020"]}
 
 
-def corpus_citations(run: Run, corpus: str, sources: Iterable[Path], tasks: Iterable[str]) -> tuple[str, ...]:
+def corpus_citations(run: StudyRun, corpus: str, sources: Iterable[Path], tasks: Iterable[str]) -> tuple[str, ...]:
     """`sources` are the files that were read for it, and `tasks` those that it has."""
     if run.study.synthetic:
         return ()
@@ -36,7 +36,7 @@ def corpus_citations(run: Run, corpus: str, sources: Iterable[Path], tasks: Iter
     return tuple(dict.fromkeys(_citations(run, corpus, folders, {task.partition(".")[0] for task in tasks})))
 
 
-def _citations(run: Run, corpus: str, folders: list[str], families: set[str]) -> Iterator[str]:
+def _citations(run: StudyRun, corpus: str, folders: list[str], families: set[str]) -> Iterator[str]:
     options = run.study.corpora[corpus]
     pinned = _TREEBANKS | (_PAIRS if "nli" in families else {})
     yield from (key for folder in folders for key in pinned.get(folder, ()))

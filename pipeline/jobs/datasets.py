@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pipeline.build.job import CorpusJob
-from pipeline.build.run import Run
+from pipeline.build.run import StudyRun
 from semlink.io.errors import InputError
 from semlink.io.memory import many_records
 from tasks.functions import ROLE_COLUMNS
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tasks.datasets import Built
 
 
-def built_datasets(run: Run, corpus: str) -> dict[str, Path]:
+def built_datasets(run: StudyRun, corpus: str) -> dict[str, Path]:
     from semlink.parquet import read_table
 
     listed = read_table(run.folder / "corpora" / corpus / "tasks.parquet").to_pylist()

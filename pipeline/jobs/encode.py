@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from pipeline.build.cost import Cost
 from pipeline.build.job import CorpusJob, Job
-from pipeline.build.run import VECTORS, Run
+from pipeline.build.run import VECTORS, StudyRun
 from probing.models import hub
 from probing.models.estimate import Forecast
 from probing.models.model_files import model_files
@@ -48,7 +48,7 @@ class Encode(CorpusJob):
     stage = "Encode"
     version = 1 + VECTORS_VERSION
 
-    def __init__(self, run: Run, corpus: str, encoder: str, datasets: Job) -> None:
+    def __init__(self, run: StudyRun, corpus: str, encoder: str, datasets: Job) -> None:
         super().__init__(run, corpus, datasets, encoder=encoder)
         self.encoder = encoder
 

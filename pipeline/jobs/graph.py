@@ -1,7 +1,7 @@
 """A study's jobs and what each needs."""
 
 from pipeline.build.job import Job
-from pipeline.build.run import Run
+from pipeline.build.run import StudyRun
 from pipeline.jobs.align import Align
 from pipeline.jobs.annotations import AlignRatings, ParsePairs, ParseRatings
 from pipeline.jobs.datasets import BuildDatasets
@@ -22,7 +22,7 @@ from semlink.readers.protoroles import RATING_READERS
 from tasks.registry import TASKS, select
 
 
-def study_jobs(run: Run) -> list[Job]:
+def study_jobs(run: StudyRun) -> list[Job]:
     """Each job comes after those that it needs. The study's plugins must be active."""
     maps = ParseMaps(run)
     data: list[Job] = []

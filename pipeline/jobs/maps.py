@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.build.job import Job
-from pipeline.build.run import Run
+from pipeline.build.run import StudyRun
 from semlink.lexicon.files import MapFiles, frame_files_in
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _NEWER_MAPS = ("pb_vn2", "vn_fn2", "frames")
 
 
-def load_lexicon(run: Run, corpus: str) -> "Lexicon | None":
+def load_lexicon(run: StudyRun, corpus: str) -> "Lexicon | None":
     """The same whichever other corpora the study has, though they may have had further maps read."""
     from semlink.lexicon.lookup import Lexicon
     from semlink.lexicon.tables import TABLES, without_newer_maps

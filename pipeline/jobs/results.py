@@ -8,14 +8,14 @@ from typing import Any
 
 from pipeline.build.job import CorpusJob, Job
 from pipeline.build.receipt import Receipt
-from pipeline.build.run import Run
+from pipeline.build.run import StudyRun
 from pipeline.jobs.citations import corpus_citations
 from pipeline.study.file import BUILT_IN
 from probing.overview import CorpusInfo, Overview
 from probing.settings import Settings
 
 
-def _overview(run: Run) -> Overview:
+def _overview(run: StudyRun) -> Overview:
     study = run.study
     corpora = tuple(
         CorpusInfo(name, each.role_source, each.quote, each.language, each.note, each.is_papers, each.has_treebank)
@@ -24,7 +24,7 @@ def _overview(run: Run) -> Overview:
     return Overview(run.name, study.synthetic, corpora, tuple(study.encoders), tuple(study.seeds), settings=study)
 
 
-def _shown_settings(run: Run, *keys: str) -> dict[str, Any]:
+def _shown_settings(run: StudyRun, *keys: str) -> dict[str, Any]:
     """The overview, with those of the study's settings that are named."""
     return asdict(_overview(run)) | {"settings": run.study.model_dump(include=set(keys))}
 

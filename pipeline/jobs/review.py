@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from pipeline.build.job import CorpusJob, log
-from pipeline.build.run import Run
+from pipeline.build.run import StudyRun
 from pipeline.jobs.align import QUEUES, Align
 from probing.fingerprint import fingerprint
 
@@ -18,7 +18,7 @@ class WriteReview(CorpusJob):
     stage = "Align"
     version = 2
 
-    def __init__(self, run: Run, corpus: str, align: Align) -> None:
+    def __init__(self, run: StudyRun, corpus: str, align: Align) -> None:
         super().__init__(run, corpus, align)
         self._queues = [align.working_file(name) for name in QUEUES]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pipeline.build.cost import Cost, size_text
 from pipeline.build.job import Job
-from pipeline.build.run import VECTORS, Run
+from pipeline.build.run import VECTORS, StudyRun
 from pipeline.jobs.datasets import BuildDatasets
 from pipeline.jobs.encode import Encode
 from semlink.io.errors import InputError
@@ -18,7 +18,7 @@ _SMALLER = "set `max_sentences` for a pilot, or take out tasks, controls or enco
 class CheckRoom(Job):
     stage = "CheckRoom"
 
-    def __init__(self, run: Run, jobs: Sequence[Job]) -> None:
+    def __init__(self, run: StudyRun, jobs: Sequence[Job]) -> None:
         super().__init__(run, [job for job in jobs if isinstance(job, BuildDatasets)])
         self._encodes = [job for job in jobs if isinstance(job, Encode)]
 
@@ -44,7 +44,7 @@ def estimate_jobs(jobs: Sequence[Job], timed: bool) -> dict[Job, Cost]:
     return costs
 
 
-def lack_of_room(run: Run, cost: Cost) -> InputError | None:
+def lack_of_room(run: StudyRun, cost: Cost) -> InputError | None:
     from huggingface_hub.constants import HF_HUB_CACHE
 
     vectors, cache = _nearest_folder(run.workspace / VECTORS), _nearest_folder(Path(HF_HUB_CACHE))

@@ -6,14 +6,14 @@ from pathlib import Path
 from pipeline.build.job import Job, job_lock
 from pipeline.build.outputs import folder_lock, read_receipts, remove_outputs
 from pipeline.build.receipt import RECEIPT, clear_folder
-from pipeline.build.run import Run
+from pipeline.build.run import StudyRun
 from pipeline.jobs.review import untouched_reviews
 
 
 class Tidy(Job):
     stage = "Tidy"
 
-    def __init__(self, run: Run, jobs: Sequence[Job]) -> None:
+    def __init__(self, run: StudyRun, jobs: Sequence[Job]) -> None:
         super().__init__(run)
         self._current = {self.private, *(job.private for job in jobs)}
 

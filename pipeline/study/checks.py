@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pipeline.build.job import Job
-from pipeline.build.run import Run
+from pipeline.build.run import StudyRun
 from pipeline.study.downloads import pin_for, published
 from probing.controls import CONTROLS
 from probing.models.model_files import lacking
@@ -25,7 +25,7 @@ _LICENSED = {
 }
 
 
-def check_study(run: Run) -> None:
+def check_study(run: StudyRun) -> None:
     """The names in a study file that only the registries can vouch for, so the plugins must be active."""
     study = run.study
     for name, corpus in study.corpora.items():
@@ -46,12 +46,12 @@ def check_study(run: Run) -> None:
                 raise run.file.error(keys, f"there is no control {name!r}", suggest(name, [*CONTROLS], "controls"))
 
 
-def possible_tasks(run: Run, corpus: str) -> list[str]:
+def possible_tasks(run: StudyRun, corpus: str) -> list[str]:
     options = run.study.corpora[corpus]
     return [*(task_names(options.trees) if options.has_treebank else [NLI]), *options.datasets]
 
 
-def _check_tasks(run: Run) -> None:
+def _check_tasks(run: StudyRun) -> None:
     study = run.study
     known = list(dict.fromkeys(task for corpus in study.corpora for task in possible_tasks(run, corpus)))
     patterns: dict[tuple[str, ...], list[str] | None] = {
@@ -77,7 +77,7 @@ def _check_tasks(run: Run) -> None:
             raise run.file.error(keys, problem, "Give one corpus both, and see that `tasks` selects them.")
 
 
-def check_inputs(run: Run, jobs: list[Job]) -> None:
+def check_inputs(run: StudyRun, jobs: list[Job]) -> None:
     """Everything that `jobs` will read is there or can be downloaded, and the device exists."""
     paths = dict.fromkeys(path for job in jobs for path in job.sources().values())
     if missing := [path for path in paths if not path.is_file() and not pin_for(path, run.data)]:
@@ -100,7 +100,7 @@ def check_inputs(run: Run, jobs: list[Job]) -> None:
         choose_device(run.device)
 
 
-def _missing_files(run: Run, missing: Iterable[Path]) -> InputError:
+def _missing_files(run: StudyRun, missing: Iterable[Path]) -> InputError:
     by_origin: dict[str | None, list[Path]] = {}
     for path in missing:
         origin = next((text for folder, text in _LICENSED.items() if path.is_relative_to(run.data / folder)), None)
