@@ -8,7 +8,7 @@ run: $(VENV)/.installed
 	$(VENV)/bin/luigi --module pipeline BuildAll
 
 test: $(VENV)/.installed-test
-	$(VENV)/bin/pytest
+	OMP_NUM_THREADS=1 $(VENV)/bin/pytest --numprocesses auto --maxprocesses 4
 
 lint: $(VENV)/.installed-lint
 	$(VENV)/bin/ruff check .
