@@ -46,7 +46,10 @@ class VerbTests:
         seed, self._training = settings.seeds[0], settings.probe
         self.random_view = random_view(model, seed)
         self._tests: dict[tuple[str, str], VerbClass | UnseenVerbs | UntestedError] = {}
-        references = {task: each.reference for each in comparisons.values() for task in each.tasks[1:]}
+        references: dict[str, str] = {}
+        for comparison in comparisons.values():
+            for task in comparison.tasks[1:]:
+                references.setdefault(task, comparison.reference)  # a further comparison must change no finding
         for task, reference in references.items():
             if has_verb_classes(datasets[task]) and not datasets[reference].is_regression:
                 subject = Subject(datasets[task], model, (seed,), reference=datasets[reference])

@@ -13,6 +13,7 @@ from probing.knowledge.variants import DIFFERENCES, SCORES
 from probing.knowledge.verb_class import VerbClass, class_evidence
 from probing.probes.probe import TEST, TRAIN
 from probing.settings import Settings
+from tasks.comparisons import Comparison
 from tests.probing.planted_verbs import COMPARISONS, FACTS, SETTINGS, Verbs, run_tests
 
 
@@ -123,3 +124,13 @@ def test_a_test_that_is_left_out_costs_nothing(names):
     tests = VerbTests(Verbs.draw(0).datasets(), COMPARISONS, Settings(verb_tests=names), FACTS)
     assert not tests.experiments
     assert len(tests.datasets) == len(names)
+
+
+def test_a_further_comparison_does_not_change_the_reference_of_a_test():
+    def lexicons(comparisons):
+        (experiments,) = VerbTests(datasets, comparisons, SETTINGS, FACTS).experiments.values()
+        return [experiment.labels.targets.tolist() for experiment in experiments]
+
+    datasets = Verbs.draw(0).datasets()
+    datasets["other"] = replace(datasets["numbers"], rows=datasets["numbers"].rows.assign(label="one"))
+    assert lexicons(COMPARISONS | {"later": Comparison(tasks=["other", "roles"])}) == lexicons(COMPARISONS)
