@@ -5,6 +5,8 @@ import pandas as pd
 
 from probing.probes.labels import draws_by_key
 
+LEAST_CHANGE = 0.05  # of the labels; a shuffle that changes fewer is the true lexicon again
+UNCHANGED = "shuffling the lexicon changes next to no label"
 _NEIGHBOURS = 5  # entries next to each other in frequency, which exchange among themselves
 
 

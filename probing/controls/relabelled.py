@@ -20,12 +20,16 @@ def _reference(subject: "Subject") -> "Dataset":
 
 
 def _shuffled_lexicon(subject: "Subject", seed: int) -> Iterator["Experiment"]:
-    from probing.controls.lexicon import shuffle_lexicon
+    from probing.controls.lexicon import LEAST_CHANGE, UNCHANGED, shuffle_lexicon
 
     numbers = _reference(subject).rows["label"]
     if not subject.has("entry"):
         raise NotApplicableError("it needs the column `entry`, which names each row's entry in the lexicon")
-    yield subject.probe(shuffle_lexicon(subject.rows["entry"], numbers, subject.rows["label"], seed))
+    labels = subject.rows["label"]
+    shuffled = shuffle_lexicon(subject.rows["entry"], numbers, labels, seed)
+    if (shuffled.to_numpy() != labels.to_numpy()).mean() < LEAST_CHANGE:
+        raise NotApplicableError(UNCHANGED)
+    yield subject.probe(shuffled)
 
 
 SHUFFLED_LEXICON = Control(

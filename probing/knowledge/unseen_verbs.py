@@ -8,7 +8,7 @@ import pandas as pd
 
 from probing.controls.baselines import look_up
 from probing.controls.experiment import Experiment, Subject
-from probing.controls.lexicon import shuffle_lexicon
+from probing.controls.lexicon import LEAST_CHANGE, UNCHANGED, shuffle_lexicon
 from probing.knowledge import ridge
 from probing.knowledge.evidence import LEAST_VERBS, Evidence, Resamples, UntestedError
 from probing.knowledge.occurrences import at_most, mean_by_verb, verb_rows
@@ -22,7 +22,6 @@ FOLDS = 5
 _SHUFFLES = 3
 _MOST_OCCURRENCES = 100  # the work then grows with the number of verbs, and not with the corpus
 _ENOUGH_STEPS, _LEAST_EPOCHS = 1000, 3
-_LEAST_CHANGE = 0.05  # of a verb's labels, on average, that shuffling must change
 
 
 class UnseenVerbs:
@@ -39,8 +38,8 @@ class UnseenVerbs:
             for dataset in (subject.reference, subject.dataset)
         )
         shuffled = [shuffle_lexicon(rows["entry"], self._numbers, true, seed + draw) for draw in range(_SHUFFLES)]
-        if np.mean([mean_by_verb((labels != true).to_numpy(), self._verb) for labels in shuffled]) < _LEAST_CHANGE:
-            raise UntestedError("shuffling the lexicon changes next to no label")
+        if np.mean([mean_by_verb((labels != true).to_numpy(), self._verb) for labels in shuffled]) < LEAST_CHANGE:
+            raise UntestedError(UNCHANGED)
         self._lexicons = [true, *shuffled]
         self._views = (TRAINED, random_view)
 

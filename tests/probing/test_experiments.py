@@ -48,15 +48,15 @@ class Planted:
         rows[:, :, layout.values] = vectors.reshape(SENTENCES, 2, -1)
         self._store = Store(folder / "store")
         self._store.write(
-            layout, {Text(tuple(text.split())): own for text, own in zip(self.rows.text, rows, strict=True)}
+            layout, {Text(tuple(text.split())): words for text, words in zip(self.rows.text, rows, strict=True)}
         )
 
     def store(self, view):
         return self._store
 
-    def plan(self, facts=FACTS, **settings):
+    def plan(self, facts=FACTS, tables=None, **settings):
         settings = Settings(**{"seeds": [1], "probe": {"epochs": 10, "learning_rate": 0.02}} | settings)
-        built = build_datasets(external=self.tables, comparisons=settings.all_comparisons)
+        built = build_datasets(external=tables or self.tables, comparisons=settings.all_comparisons)
         write_datasets(built, self.folder, "c")
         return Plan.read(self.folder, "c", settings, facts)
 
@@ -133,3 +133,11 @@ def test_default_controls_follow_the_task_and_the_model(planted):
     assert list(plan.views) == [View(), View(random_seed=1), View(random_seed=2)]
     large_decoder = planted.plan(FACTS._replace(causal=True, parameters=10**9), seeds=[1, 2])
     assert list(large_decoder.views) == [View(), View(random_seed=0), View(twice=True)]
+
+
+def test_a_shuffle_that_changes_nothing_is_skipped_and_explains_no_shift(planted):
+    numbers = planted.tables["numbers"]
+    renamed = {"numbers": numbers, "roles": numbers.assign(label="role " + numbers.label)}
+    plan = planted.plan(tables=renamed, comparisons=COMPARED, controls=["shuffled-lexicon"])
+    assert variants_of(plan, "roles") == {"main"}
+    assert "next to no label" in plan.skipped("c")["reason"][0].as_py()
