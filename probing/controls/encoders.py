@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from probing.controls.control import Control
+from probing.controls.control import Control, NotApplicableError
 from probing.models.view import ModelFacts, View
 
 if TYPE_CHECKING:
@@ -21,6 +21,12 @@ def _random_encoder(subject: "Subject", seed: int) -> Iterator["Experiment"]:
     yield subject.probe(view=random_view(subject.model, seed))
 
 
+def _read_twice(subject: "Subject", seed: int) -> Iterator["Experiment"]:
+    if not subject.model.causal:
+        raise NotApplicableError("the model sees the whole sentence anyway")
+    yield subject.probe(view=View(twice=True))
+
+
 RANDOM_ENCODER = Control(
     _random_encoder,
     "random weights",
@@ -30,7 +36,7 @@ RANDOM_ENCODER = Control(
     cites=("zhang-bowman-2018",),
 )
 READ_TWICE = Control(
-    lambda subject, seed: [subject.probe(view=View(twice=True))],
+    _read_twice,
     "read twice",
     "Does it survive when every word has seen the whole sentence?",
     kind="check",

@@ -141,3 +141,9 @@ def test_a_shuffle_that_changes_nothing_is_skipped_and_explains_no_shift(planted
     plan = planted.plan(tables=renamed, comparisons=COMPARED, controls=["shuffled-lexicon"])
     assert variants_of(plan, "roles") == {"main"}
     assert "next to no label" in plan.skipped("c")["reason"][0].as_py()
+
+
+def test_a_model_that_is_not_causal_reads_nothing_twice(planted):
+    plan = planted.plan(controls=["read-twice"])
+    assert list(plan.views) == [View()]
+    assert set(plan.skipped("c")["variant"].to_pylist()) == {"read-twice"}
