@@ -16,12 +16,12 @@ from probing.report import paper
 from probing.report.claims import FAILS, HOLDS, UNCLEAR, UNTESTABLE, Claim, above, claim_table, every
 from probing.report.opening.shift import UNDECIDED, UNTRAINED, findings
 from probing.report.parts import Answer, Skipped, Table
-from probing.report.wording import capital, difference, estimate, number
+from probing.report.wording import capital, estimate, number
 from probing.stats.bootstrap import CONFIDENCE
 from probing.stats.mixes import fit_centres
 from probing.stats.names import PROTO_ROLES, slug
 from probing.stats.results import Case, Results, first, where
-from probing.stats.shifts import EFFECTS, best_founded, finding, seed_interval
+from probing.stats.shifts import EFFECTS, NEGLIGIBLE, best_founded, seed_interval
 from tasks.registry import NLI
 
 PB, VN, FN = ROLES = paper.ROLE_TASKS
@@ -76,17 +76,23 @@ class _Evidence:
         raise _LackingError({"en": "an English corpus", "de": "a German corpus"}[language])
 
     def positive(self, by_seed: pd.Series, in_layers: bool = True, digits: int = 2) -> Outcome:
-        """For "it is above zero". A distance in layers must also reach the margin, and the mixes must have moved."""
+        """For "it is above zero". The mixes must have moved for any verdict."""
         value, low, high = seed_interval(by_seed.to_numpy(float))
-        verdict = above(low, high)
         if in_layers:
-            found = finding(value, low, high, self.fits.layers.max())
-            verdict = {"higher": HOLDS, "lower": FAILS, "negligible": FAILS}.get(found, UNCLEAR)
-        is_trained = self.fits.moved[self.fits.task.isin([*ROLES, *PROTO_ROLES])].max() >= UNTRAINED
-        return estimate(value, low, high, digits, signed=True), verdict if is_trained else UNCLEAR
+            return self.deeper(value, low, high)
+        return estimate(value, low, high, digits, signed=True), self._if_trained(above(low, high))
 
-    def nearer(self, centre: pd.Series, near: pd.Series, far: pd.Series) -> Outcome:
-        return self.positive((centre - far).abs() - (centre - near).abs())
+    def deeper(self, distance: float, low: float, high: float) -> Outcome:
+        """It fails where the interval rules out a distance as large as the margin."""
+        margin, text = NEGLIGIBLE * self.fits.layers.max(), estimate(distance, low, high, 2, signed=True)
+        verdict = HOLDS if low > 0 and distance >= margin else FAILS if high < margin else UNCLEAR
+        if verdict == FAILS:
+            text += ": negligible" if low > -margin else ": reversed" if high < 0 else ": reversed, but not clearly"
+        return text, self._if_trained(verdict)
+
+    def _if_trained(self, verdict: str) -> str:
+        moved = self.fits.moved[self.fits.task.isin([*ROLES, *PROTO_ROLES])].max()
+        return verdict if moved >= UNTRAINED else UNCLEAR
 
     def anchored(self, tasks: Sequence[str], side: str, near: Sequence[str], far: Sequence[str]) -> Outcome:
         """Each task's divergence from its nearest anchor of `far`, less that from its nearest of `near`."""
@@ -139,9 +145,8 @@ def _verbnet_is_deeper(e: _Evidence) -> Outcome:
     row = first(best_founded(e.case.table("shifts", side="src", checkpoint="last", task=FN, baseline=VN)))
     if not row:
         raise _LackingError(f"{VN} and {FN}")
-    is_level = row.finding == "negligible" and not row.growing
-    verdict = HOLDS if row.finding == "lower" else FAILS if row.finding == "higher" or is_level else UNCLEAR
-    return difference(row, 2), verdict if e.centre([VN, FN], measure="moved").max() >= UNTRAINED else UNCLEAR
+    text, verdict = e.deeper(-row.difference, -row.high, -row.low)
+    return text, UNCLEAR if verdict == FAILS and row.growing and row.difference < 0 else verdict
 
 
 def _lower_layers_know_senses(e: _Evidence) -> Outcome:
@@ -183,7 +188,7 @@ def _not_german(e: _Evidence) -> _Evidence:
 
 
 def _propbank_is_syntactic(e: _Evidence) -> Outcome:
-    return _not_german(e).nearer(e.centre([PB]), e.centre(["deprel"]), e.centre(LEXICAL))
+    return _not_german(e).anchored([PB], "src", ["deprel"], LEXICAL)
 
 
 def _german_propbank_is_alike(e: _Evidence) -> Outcome:
@@ -226,7 +231,6 @@ def _needs_subject_preferences(e: _Evidence) -> Outcome:
     raise _LackingError("each property's preference for the subject position")
 
 
-_NEARER = "layers by which its centre is nearer to {} than to {}"
 _CLAIMS: list[tuple[str, str, Callable[[_Evidence], Outcome]]] = [
     ("5.1 Grammatical tasks score above role labelling.", "dev accuracy: pos and deprel less the role tasks",
      lambda e: _higher(e.accuracy(GRAMMAR), e.accuracy(ROLES))),
@@ -239,17 +243,17 @@ _CLAIMS: list[tuple[str, str, Callable[[_Evidence], Outcome]]] = [
     ("5.1 Inference comes after syntax and roles.", "centre: nli less the deeper of deprel and the arguments",
      lambda e: e.positive(e.centre([NLI]) - np.maximum(e.centre(["deprel"], "tgt"), e.centre(ROLES, "tgt")))),
     ("5.2 Predicates and arguments use different layers.", "distance of their centres", _sides_differ),
-    ("5.2 Arguments use the layers of dependency parsing.", _NEARER.format("deprel", "the lexical tasks"),
-     lambda e: e.nearer(e.centre(ROLES, "tgt"), e.centre(["deprel"], "tgt"), e.centre(LEXICAL))),
+    ("5.2 Arguments use the layers of dependency parsing.", "least KL: lexical anchors less deprel",
+     lambda e: e.anchored(ROLES, "tgt", ["deprel"], LEXICAL)),
     ("5.2 The predicate's layers depend on the formalism.", "the shift from PropBank",
      lambda e: _formalism_matters(_not_german(e))),
-    ("5.2 PropBank's predicate uses the layers of dependency parsing.", _NEARER.format("deprel", "the lexical tasks"),
+    ("5.2 PropBank's predicate uses the layers of dependency parsing.", "least KL: lexical anchors less deprel",
      _propbank_is_syntactic),
-    ("5.2 VerbNet's predicate uses the lexical layers.", _NEARER.format("the lexical tasks", "deprel"),
-     lambda e: e.nearer(e.centre([VN]), e.centre(LEXICAL), e.centre(["deprel"]))),
-    ("5.2 FrameNet's predicate uses the lexical layers.", _NEARER.format("the lexical tasks", "deprel"),
-     lambda e: e.nearer(e.centre([FN]), e.centre(LEXICAL), e.centre(["deprel"]))),
-    ("5.2 VerbNet reads the predicate from deeper layers than FrameNet does.", "centre: FrameNet less VerbNet",
+    ("5.2 VerbNet's predicate uses the lexical layers.", "least KL: deprel less lexical anchors",
+     lambda e: e.anchored([VN], "src", LEXICAL, ["deprel"])),
+    ("5.2 FrameNet's predicate uses the lexical layers.", "least KL: deprel less lexical anchors",
+     lambda e: e.anchored([FN], "src", LEXICAL, ["deprel"])),
+    ("5.2 VerbNet reads the predicate from deeper layers than FrameNet does.", "centre: VerbNet less FrameNet",
      _verbnet_is_deeper),
     ("5.2 Lower layers encode the predicate's sense.", "verb-class at a third of the depth, against the best null",
      _lower_layers_know_senses),
@@ -288,7 +292,8 @@ def parts(results: Results) -> Iterator[Answer | Table | Skipped]:
     caption = (
         "Numbers are sections of Kuznetsov and Gurevych (2020), who probed multilingual BERT. Most findings are read "
         "off figures there, so the measures are ours. Intervals are 95%: over seeds for mixes, over sentences for "
-        "scores, and over properties between proto-roles. A claim is unclear when its interval allows both answers."
+        "scores, and over properties between proto-roles. A claim is unclear when its interval allows both answers. "
+        "Between languages, the corpora differ in size and kind too."
     )
     for encoder, corpus in results.pairs():
         if not paper.applies(results, corpus):

@@ -83,7 +83,7 @@ def _against_look_up(lead: Any) -> str:
         return "is behind"
     if lead.low > 0:
         return "barely beats" if lead.value < _BARELY else "beats"
-    return "at best barely beats" if lead.value > 0 and lead.high < 2 * _BARELY else "does not clearly beat"
+    return "barely beats, if at all," if 0 < lead.value < _BARELY else "does not clearly beat"
 
 
 def _roles(case: Case, verdicts: list[Any]) -> Iterator[str]:

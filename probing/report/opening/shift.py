@@ -100,6 +100,10 @@ def basis(row: Any) -> str:
     return f"95% intervals over {row.seeds} seeds alone" if row.seeds > 1 else "one seed"
 
 
+def _finding(row: Any) -> str:
+    return row.finding + " so far, but still growing" * (row.growing and row.finding == "negligible")
+
+
 def _sizes(case: Case, shifts: list[Any]) -> str:
     name_of, layers = case.comparison.name_of, shifts[0].layers
     text = (
@@ -108,14 +112,7 @@ def _sizes(case: Case, shifts: list[Any]) -> str:
         f"than {number(NEGLIGIBLE * layers, 2)} is negligible)."
     )
     if any(row.finding in EFFECTS for row in shifts):
-        rest = gathered(
-            (
-                row.finding + " so far, and still growing" * (row.growing and row.finding == "negligible"),
-                name_of(row.task),
-            )
-            for row in shifts
-            if row.finding not in EFFECTS
-        )
+        rest = gathered((_finding(row), name_of(row.task)) for row in shifts if row.finding not in EFFECTS)
         text += "".join(f" For {names} it is {finding}." for finding, names in rest.items())
         if growing := [name_of(row.task) for row in shifts if row.growing and row.finding in EFFECTS]:
             text += f" For {listed(growing)} it was still growing at the last epoch."
@@ -164,7 +161,7 @@ def _other_side(case: Case) -> Iterator[str]:
     for side in case.sides.keys() - {case.side}:
         rows = best_founded(case.table("shifts", side=side, checkpoint="last", baseline=case.comparison.reference))
         if len(rows):
-            names = gathered((row.finding, case.comparison.name_of(row.task)) for row in case.by_task(rows))
+            names = gathered((_finding(row), case.comparison.name_of(row.task)) for row in case.by_task(rows))
             found = "; ".join(f"{finding} for {who}" if len(names) > 1 else finding for finding, who in names.items())
             yield f"The {case.sides[side]}'s mix moves by {_each(case, case.by_task(rows))}: {found}."
 

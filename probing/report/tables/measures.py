@@ -25,7 +25,7 @@ def tables(results: Results) -> Iterator[Table | Skipped]:
         if records:
             caption = (
                 "Mean ± standard deviation over seeds. Differences are paired by seed, with 95% intervals over seeds. "
-                "Tasks differ in their number of labels, so compare code lengths by their compression."
+                "Tasks differ in their number of labels, so bits compare across tasks only as a ratio."
             )
             name = slug("measures", results.encoder_names[encoder], corpus.name)
             yield table_of(
