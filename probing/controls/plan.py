@@ -38,7 +38,9 @@ class Plan:
             reference = datasets[comparison.reference] if comparison and comparison.reference != task else None
             subject = Subject(dataset, model, tuple(settings.seeds), comparison, reference)
             self._add(subject, MAIN, THE_PROBE)
-            for name in self._controls(subject, member_of, task in users_tasks):
+            # A corpus may have only one task of a comparison, as with PropBank alone, and that keeps its controls.
+            declared = [comparison for comparison in settings.all_comparisons.values() if task in comparison.tasks]
+            for name in self._controls(subject, member_of or declared, task in users_tasks):
                 self._add(subject, name, CONTROLS[name])
 
     @classmethod

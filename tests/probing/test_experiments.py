@@ -147,3 +147,11 @@ def test_a_model_that_is_not_causal_reads_nothing_twice(planted):
     plan = planted.plan(controls=["read-twice"])
     assert list(plan.views) == [View()]
     assert set(plan.skipped("c")["variant"].to_pylist()) == {"read-twice"}
+
+
+def test_a_task_keeps_its_controls_where_the_rest_of_its_comparison_is_absent(planted):
+    datasets = planted.plan().datasets
+    alone = {"role.pb": datasets["numbers"], "pos": datasets["lexical"]}
+    plan = Plan(alone, {}, Settings(seeds=[1]), FACTS)
+    assert {"majority", "single-layer"} <= variants_of(plan, "numbers")
+    assert variants_of(plan, "lexical") == {"main"}
