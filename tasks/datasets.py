@@ -35,7 +35,7 @@ class Membership(NamedTuple):
 
 @dataclass(frozen=True)
 class Built:
-    task: str  # TASK, or TASK@COMPARISON where a further comparison pairs other rows of it
+    task: str  # TASK, or TASK@COMPARISON where a further comparison has other rows of it or another side
     origin: str  # built-in, plugin or dataset
     table: pa.Table | None
     skipped: str | None = None  # why there is no table
@@ -49,6 +49,7 @@ class _Version:
     """The rows of a task that some comparisons share."""
 
     draft: Draft
+    side: str = "src"  # which their verdicts are about, and so their controls too
     memberships: dict[str, Membership] = field(default_factory=dict)
 
 
@@ -149,9 +150,9 @@ def _pair_all(
         paired = pair(name, present)
         for rank, (task, draft) in enumerate(zip(present, cut_to_pilot(paired, max_sentences), strict=True)):
             known = versions.setdefault(task, [])
-            version = next((version for version in known if _are_alike(version.draft, draft)), None)
+            version = next((v for v in known if v.side == comparison.side and _are_alike(v.draft, draft)), None)
             if version is None:
-                known.append(version := _Version(draft))
+                known.append(version := _Version(draft, comparison.side))
             version.memberships[name] = Membership(rank, len(present[task].rows) - len(paired[0].rows))
     return {
         name: draft

@@ -34,7 +34,7 @@ class BuildDatasets(CorpusJob):
             "tasks": self.run.task_patterns(self.corpus),
             "provisional": self.options.provisional,
             "datasets": list(self.options.datasets),
-            "comparisons": [[name, comparison.tasks] for name, comparison in study.all_comparisons.items()],
+            "comparisons": [[name, each.tasks, each.side] for name, each in study.all_comparisons.items()],
             "slices": study.slices,
             "max_sentences": study.max_sentences,
         }

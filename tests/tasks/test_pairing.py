@@ -148,3 +148,11 @@ def test_span_tasks_have_the_rows_of_role_tasks_that_have_a_span():
     assert rows(found["span.fn"], "src", "tgt", "tgt_start", "tgt_end", "label")[0] == (1, 2, 2, 4, "Ingestibles")
     assert found["span.fn"].dropped == {"the argument has no span": 1}
     assert rows(found["role.fn"], *ITEM, "tgt", "label") == rows(found["span.fn"], *ITEM, "tgt", "label")
+
+
+def test_comparisons_about_different_sides_do_not_share_a_dataset():
+    declared = BOTH | {"other": Comparison(tasks=["a", "b"], side="tgt")}
+    found = built(declared, external={name: items(name).assign(tgt=0) for name in "ab"})
+    assert {name: list(b.memberships) for name, b in found.items()} == {
+        "a": ["both"], "a@other": ["other"], "b": ["both"], "b@other": ["other"],
+    }  # fmt: skip
