@@ -14,7 +14,8 @@ from tasks.rows import SIDES, Passage, Pool
 
 def pair(comparison: str, drafts: Mapping[str, Draft]) -> list[Draft]:
     """Each task's rows with the keys that all have, in the order of the first task and with its sentence numbers."""
-    keys = pa.chunked_array(map(_keys_of, drafts.values())).dictionary_encode().chunks
+    on_dependent = any(task.startswith("deprel") for task in drafts)  # analyses differ in a word's head
+    keys = pa.chunked_array([_keys_of(draft, on_dependent) for draft in drafts.values()]).dictionary_encode().chunks
     reference, *others = map(_Keyed, drafts, drafts.values(), keys)
     partners = [reference.partners_in(other) for other in others]
     shared = np.flatnonzero(np.min(partners, axis=0) >= 0)
@@ -31,13 +32,13 @@ def pair(comparison: str, drafts: Mapping[str, Draft]) -> list[Draft]:
     return paired
 
 
-def _keys_of(draft: Draft) -> pa.Array:
+def _keys_of(draft: Draft, on_dependent: bool) -> pa.Array:
     """A row's `key`, or else its sentence's id and its sides, as in `s7:2` or `s7:2:4-6`."""
     rows = draft.rows
     if not rows["key"].null_count:
         return rows["key"].combine_chunks()
     parts = [draft.pool.ids.take(rows["passage"])]
-    for side in SIDES:
+    for side in ["tgt"] if on_dependent and not rows["tgt"].null_count else SIDES:
         word, start, end = (rows[name].cast(pa.string()) for name in (side, f"{side}_start", f"{side}_end"))
         if word.null_count < len(rows):
             is_phrase = pc.greater(pc.subtract(rows[f"{side}_end"], rows[f"{side}_start"]), 1).fill_null(False)

@@ -156,3 +156,13 @@ def test_comparisons_about_different_sides_do_not_share_a_dataset():
     assert {name: list(b.memberships) for name, b in found.items()} == {
         "a": ["both"], "a@other": ["other"], "b": ["both"], "b@other": ["other"],
     }  # fmt: skip
+
+
+@pytest.mark.parametrize("tasks", [["deprel", "mine"], ["mine", "deprel"], ["deprel.mine", "other"]])
+def test_a_users_arcs_pair_with_a_tree_on_the_dependent(tasks):
+    corpus = [sentence("train", "a"), sentence("dev", "b")]
+    arcs = [(s.split, s.id, s.words, head, tgt, f"to{tgt}") for s in corpus for head, tgt in [(2, 0), (0, 3)]]
+    mine = pd.DataFrame(arcs, columns=["split", "sentence_id", "words", "src", "tgt", "label"])
+    external = {"mine": mine, "deprel.mine": mine, "other": mine.assign(src=1)}
+    found = built({"c": Comparison(tasks=tasks)}, corpus, wanted=tasks, external=external)
+    assert sorted(rows(b, "src", "tgt") for b in found.values()) == [[(1, 0), (1, 3)] * 2, [(2, 0), (0, 3)] * 2]
