@@ -10,7 +10,7 @@ from tasks.draft import Draft
 from tasks.external.cells import read_cells
 from tasks.external.examples import HOW_TO_POINT, GivenExamples
 from tasks.external.labels import label_column, read_labels
-from tasks.external.splits import fill_ids, fill_splits
+from tasks.external.splits import fill_ids, fill_spaces, fill_splits
 from tasks.rows import COLUMNS, Passage, Pool, find_fault, make_rows
 
 
@@ -25,7 +25,7 @@ def read_datasets(sources: Mapping[str, Any], known: Sequence[Passage] = ()) -> 
         for key, number in zip(examples.cells.texts("key"), examples.passage_of_row, strict=True)
         if key and len(given) > 1
     ]
-    datasets = fill_ids(fill_splits(datasets, known, links), known)
+    datasets = fill_ids(fill_spaces(fill_splits(datasets, known, links), known), known)
     drafts = {}
     for name, examples, passages, label in zip(sources, given, datasets, labels, strict=True):
         examples.check_whole_sentences(label)

@@ -1,6 +1,8 @@
-"""Splits and ids for sentences that come without them, the same in all datasets that are compared."""
+"""Splits, ids and spaces for sentences that come without them, the same in all datasets that are compared."""
 
+from collections import ChainMap, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain
 
 from semlink.records import SPLITS
 from tasks.rows import Passage
@@ -15,7 +17,7 @@ def fill_splits(
 
     A sentence takes the split that it has in another of the datasets or among `known`. So do those that share a link.
     """
-    units = _Units(links)
+    units, datasets = _Units(links), _with_splits_of_namesakes(datasets, known)
     is_open = []
     settled = {units.of(passage): passage.split for passage in reversed(known)}
     for passages in datasets:
@@ -50,6 +52,26 @@ def fill_ids(datasets: Sequence[Sequence[Passage]], known: Sequence[Passage]) ->
         [p if p.id else p._replace(id=ids.get((p.split, *p.content), p.digest)) for p in passages]
         for passages in datasets
     ]
+
+
+def fill_spaces(datasets: Sequence[Sequence[Passage]], known: Sequence[Passage]) -> list[list[Passage]]:
+    """Words that come without their spacing take the one that they have elsewhere, so that all tasks read one text."""
+    spaced = [{p.content: p.spaces for p in reversed(passages) if p.spaces} for passages in (known, *datasets)]
+    elsewhere = ChainMap(*spaced)
+    return [
+        [p if p.content in here else p._replace(spaces=elsewhere.get(p.content)) for p in passages]
+        for passages, here in zip(datasets, spaced[1:], strict=True)
+    ]
+
+
+def _with_splits_of_namesakes(datasets: Sequence[Sequence[Passage]], known: Sequence[Passage]) -> list[list[Passage]]:
+    """A corpus can have one wording in several splits, and then only the id tells which is meant."""
+    splits = defaultdict(set)
+    for passage in chain(known, *datasets):
+        if passage.id and passage.split:
+            splits[passage.id, passage.content].add(passage.split)
+    sure = {name: split for name, (split, *others) in splits.items() if not others}
+    return [[p._replace(split=p.split or sure.get((p.id, p.content), "")) for p in passages] for passages in datasets]
 
 
 def _where(passages: Sequence[Passage], flags: Sequence[bool]) -> list[Passage]:

@@ -166,3 +166,20 @@ def test_a_users_arcs_pair_with_a_tree_on_the_dependent(tasks):
     external = {"mine": mine, "deprel.mine": mine, "other": mine.assign(src=1)}
     found = built({"c": Comparison(tasks=tasks)}, corpus, wanted=tasks, external=external)
     assert sorted(rows(b, "src", "tgt") for b in found.values()) == [[(1, 0), (1, 3)] * 2, [(2, 0), (0, 3)] * 2]
+
+
+def test_an_id_tells_which_split_of_a_repeated_sentence_is_meant_and_the_spacing_comes_along():
+    corpus = [flat(split, f"t{n}", ["Thanks", "!"]) for n, split in enumerate(["train", "dev", "test"])]
+    for analysed in corpus:
+        analysed.spaces = [False, True]
+    mine = [{"sentence_id": s.id, "text": "Thanks !", "src": n, "label": "pq"[n]} for s in corpus for n in (0, 1)]
+    found = built({"c": Comparison(tasks=["ttype", "b"])}, corpus, wanted=["ttype", "b"], external={"b": mine})
+    assert rows(found["b"], "split", "sentence_id", "spaces")[::2] == [(s.split, s.id, [False, True]) for s in corpus]
+
+
+def test_marked_and_counted_words_pair_without_ids_or_splits():
+    labels = list("xy") * 10
+    a = {"text": [f"See [car{n}]src." for n in range(20)], "label": labels}
+    b = {"text": [f"See car{n} ." for n in range(20)], "src": [1] * 20, "label": labels}
+    found = built(external={"a": a, "b": b})
+    assert rows(found["a"], *ITEM, "spaces") == rows(found["b"], *ITEM, "spaces") and len(found["b"].table) == 20
