@@ -15,7 +15,7 @@ def cut_to_pilot(drafts: Sequence[Draft], max_sentences: int | None) -> list[Dra
         return list(drafts)
     first = drafts[0]
     order = first.pool.drawn_order
-    if first.place:  # no other task shares the pool of a user's dataset, so sentences without rows need no place
+    if any(draft.place for draft in drafts):  # a user's dataset may cover little of a corpus, and a draw would miss it
         used = set(first.rows["passage"].to_numpy().tolist())
         order = [number for number in order if number in used]
     counts: Counter[str] = Counter()

@@ -183,3 +183,11 @@ def test_marked_and_counted_words_pair_without_ids_or_splits():
     b = {"text": [f"See car{n} ." for n in range(20)], "src": [1] * 20, "label": labels}
     found = built(external={"a": a, "b": b})
     assert rows(found["a"], *ITEM, "spaces") == rows(found["b"], *ITEM, "spaces") and len(found["b"].table) == 20
+
+
+@pytest.mark.parametrize("tasks", [["ttype", "b"], ["b", "ttype"]])
+def test_a_pilot_finds_the_few_sentences_of_a_corpus_that_a_dataset_covers(tasks):
+    corpus = [flat(split, f"{n}", [f"{split}{n}", "ab"[n % 2]]) for split in ("train", "dev") for n in range(100)]
+    mine = [{"words": s.words, "src": 1, "label": s.words[1]} for s in corpus if int(s.id) < 8]
+    found = built({"c": Comparison(tasks=tasks)}, corpus, wanted=tasks, external={"b": mine}, max_sentences=5)
+    assert rows(found["b"], "split") == [("train",)] * 5 + [("dev",)] * 5
