@@ -85,6 +85,9 @@ class Cells:
         column = pa.array(self.parsed(name, parse, meaning))
         return replace(self, table=self.table.set_column(self.table.column_names.index(name), name, column))
 
+    def with_word_lists(self, name: str) -> "Cells":
+        return self.with_lists(name, _words, 'words with spaces between them, or a list such as ["Dogs", "bark"]')
+
 
 def read_cells(source: Any, name: str) -> Cells:
     """`source` is a path, anything that converts to an Arrow table, or one of those for each split."""
@@ -105,8 +108,7 @@ def read_cells(source: Any, name: str) -> Cells:
         cells = Cells(read_table(path), Place(path))
     if not len(cells):
         raise InputError("the dataset has no rows", "Give it a row for each example.", cells.place.name)
-    cells = replace(cells, table=_tidied(cells.table, cells.place))
-    cells = cells.with_lists("words", _words, 'words with spaces between them, or a list such as ["Dogs", "bark"]')
+    cells = replace(cells, table=_tidied(cells.table, cells.place)).with_word_lists("words")
     return cells.with_lists("spaces", lambda text: list(map(_flag, re.findall(r"\w+", text))), "a list of flags")
 
 

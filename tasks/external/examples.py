@@ -39,6 +39,7 @@ class GivenExamples:
         self.texts = self._texts()
         self.marked = self._marks()  # by text
         self.passage_of_row: list[int] = []
+        self._check_what_is_counted()
 
     def passages(self, cuts: Mapping[str, set[int]]) -> list[Passage]:
         """The distinct sentences, with "" for a split or id that is not given. Completes `positions`."""
@@ -86,6 +87,17 @@ class GivenExamples:
         if sign := next((sign for sign, holds in signs.items() if holds), None):
             remedy = f"{HOW_TO_POINT} If the labels are of whole sentences, say so with an empty column `src`."
             raise InputError(f"no row points at a word, though {sign}", remedy, cells.place.name)
+
+    def _check_what_is_counted(self) -> None:
+        """Positions count the words of `text`, which a further column `tokens` may show not to be meant."""
+        if not self.is_counted or self.word_lists or self.cells.has("src_word"):
+            return
+        tokens = self.cells.with_word_lists("tokens").lists("tokens")
+        if tokens and pa.types.is_string(tokens.type.value_type):
+            for row, count in enumerate(pc.list_value_length(tokens).fill_null(0).to_pylist()):
+                if count > 1 and count != len(self.texts[row].split()):  # one may be just their number
+                    remedy = "Name that column `words` if the positions count it, and else anything but `tokens`."
+                    raise self.error(row, "`tokens` is cut otherwise than `text` is at its spaces", remedy)
 
     def _texts(self) -> list[str]:
         cells = self.cells

@@ -277,3 +277,12 @@ def test_marked_stimuli_in_a_sheet_are_the_test_split_of_a_counted_dataset(tmp_p
     files["test"].write_text("text,label\n[A]src b,V\nC d,N")
     with pytest.raises(InputError, match=r"test\.csv:3: `src` is missing"):
         load(files)
+
+
+@pytest.mark.parametrize("tokens", [["Dogs", ",", "cats", "bark"], "Dogs , cats bark"])
+def test_positions_that_may_count_a_column_of_tokens_are_refused(tokens):
+    table = {"text": ["Dogs, cats bark"], "src": [2]}
+    with pytest.raises(InputError, match="`tokens` is cut otherwise"):
+        read_unlabelled(table | {"tokens": [tokens]})
+    for further, word in [({"words": [tokens]}, "cats"), ({"tokens": [4]}, "bark")]:
+        assert read_unlabelled(table | further)["src_word"].to_pylist() == [word]
