@@ -81,6 +81,9 @@ class GivenExamples:
         signs: dict[str, object] = {
             f"it has a column {name!r}": _LIKE_A_POSITION.fullmatch(name) for name in cells.table.column_names
         }
+        for name in filter(cells.has, ("word", "token", "target", "target_word", "target word")):
+            inside = sum(bool(word and word in text) for word, text in zip(cells.texts(name), self.texts, strict=True))
+            signs[f"its column {name!r} holds words of the sentences, as `src_word` would"] = 2 * inside > len(cells)
         bracketed = sum(bool(re.search(r"\[[^]]*[^\]A-Z][^]]*\]", text)) for text in self.texts)  # but for [MASK]
         signs["most sentences have words in brackets"] = 2 * bracketed > len(cells)
         signs["most sentences have several labels"] = 2 * sum(len(found[i]) > 1 for i in items) > len(cells)

@@ -194,6 +194,7 @@ def test_labels_that_could_be_either_are_refused(given, tmp_path):
         (["text,label,src", "[A]src b,x,0"], ":2: words are both marked and counted"),
         (["text,label", "[Ab] c,x"], "words in brackets"),
         (["text,label,position", "A b,x,0"], "no row points at a word"),
+        (["text,label,word", "A b,x,b"], "no row points at a word.*`src_word`"),
         (["text,label,at", "A b,x,0", "A b,y,1"], "several labels"),
         (["text,label,src_word", "a a,x,a"], ":2: .*2 of the sentence's words"),
         (["text,label,src_start,src_end", "A b,x,1,1"], ":2: the `src` span is empty"),
