@@ -75,14 +75,36 @@ def read_sheet(
     raise search.failure()
 
 
-def is_csv_quoted(cell: str) -> bool:
+def has_csv_quotes(sheet: Sheet, if_unsure: bool = True) -> bool:
+    """Tab-separated text often holds quotes as plain text, and copies that pandas or a spreadsheet saved do not.
+
+    Cells that are merely enclosed in quotes leave it unsure, since Excel encloses a cell that has a comma.
+    """
+    if sheet.delimiter != "\t":
+        return True
+    escaped = bare = 0
+    for number, line in read_lines(sheet.path):
+        if number == sheet.line and '"' in line:
+            return True
+        if number > sheet.line and '"' in line:
+            cells = [cell.strip() for cell in line.split("\t")]
+            if len(cells) < len(sheet.titles) and line.count('"') % 2:  # one end of a cell with a line break
+                escaped += 2
+            for cell in (cell for cell in cells if '"' in cell):
+                is_bare = not _is_csv_quoted(cell) or cell[1] == cell[-2] == " "  # as in: " Go home . "
+                bare += is_bare
+                escaped += not is_bare and '""' in cell[1:-1]
+    return escaped >= bare if escaped or bare else if_unsure
+
+
+def _is_csv_quoted(cell: str) -> bool:
     return _CSV_QUOTED.fullmatch(cell) is not None
 
 
 def find_spreadsheet_quoting(cells: Iterable[str]) -> str | None:
     """A cell that shows that a spreadsheet has put quotes around plain text. One bare quote shows that none has."""
     with_quotes = [cell for cell in cells if '"' in cell]
-    if not all(map(is_csv_quoted, with_quotes)):
+    if not all(map(_is_csv_quoted, with_quotes)):
         return None
     return next((cell for cell in with_quotes if '""' in cell[1:-1] or cell == '","'), None)
 

@@ -1,6 +1,5 @@
 """Sentence pairs in the layouts of SNLI, MNLI and XNLI."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -10,13 +9,13 @@ import pyarrow as pa
 
 from semlink.io.errors import InputError
 from semlink.io.registry import Registry
-from semlink.io.sheets import Sheet, is_csv_quoted, read_sheet
+from semlink.io.sheets import has_csv_quotes, read_sheet
 from semlink.readers.checks import MAX_SENTENCE_WORDS, TOO_LONG
-from semlink.text import read_lines
 
 LABELS = ("entailment", "neutral", "contradiction")
 SCHEMA = pa.schema([(name, pa.string()) for name in ("split", "sentence_id", "premise", "hypothesis", "label")])
 _COLUMNS = ("sentence1", "sentence2", "gold_label")
+_MAKERS_COLUMNS = {"sentence1_parse", "sentence1_binary_parse", "pairid", "language"}
 _NO_AGREEMENT = "-"
 
 
@@ -59,7 +58,10 @@ def _in_language(pairs: Iterable[Pair], language: str | None, path: Path) -> lis
 
 def _read_table(required: tuple[str, ...], path: Path) -> Iterator[Pair]:
     read = partial(read_sheet, path, required, remedy="Check the study's `format`.")
-    sheet = read(quoted=_has_csv_quotes(read(quoted=False)))
+    sheet = read(quoted=False)
+    is_makers = not _MAKERS_COLUMNS.isdisjoint(sheet.header)  # there a cell in quotes is a quotation
+    if has_csv_quotes(sheet, if_unsure=not is_makers):
+        sheet = read(quoted=True)
     for number, cells in sheet.select(*_COLUMNS, "language", "sentence1_tokenized", "sentence2_tokenized"):
         first, second, label, language, first_words, second_words = cells
         premise, hypothesis = " ".join((first_words or first).split()), " ".join((second_words or second).split())
@@ -71,25 +73,6 @@ def _read_table(required: tuple[str, ...], path: Path) -> Iterator[Pair]:
         if max(premise.count(" "), hypothesis.count(" ")) >= MAX_SENTENCE_WORDS:
             raise InputError(TOO_LONG, "Take the row out.", path, number)
         yield Pair(premise, hypothesis, None if label == _NO_AGREEMENT else label.lower(), language)
-
-
-def _has_csv_quotes(sheet: Sheet) -> bool:
-    """The makers' own files hold quotes as plain text, and copies that pandas or a spreadsheet saved do not."""
-    if sheet.delimiter != "\t":
-        return True
-    signs: Counter[str] = Counter()
-    for number, line in read_lines(sheet.path):
-        if number == sheet.line and '"' in line:
-            return True
-        for cell in map(str.strip, line.split("\t")) if number > sheet.line and '"' in line else ():
-            if is_csv_quoted(cell):
-                signs["doubled" if '""' in cell[1:-1] else "enclosed"] += 1
-            elif '"' in cell:
-                signs["bare"] += 1
-    if signs["doubled"] or signs["bare"]:
-        return signs["doubled"] >= signs["bare"]
-    # Excel encloses a cell that has a comma. In a file with the makers' further columns, such a cell is a quotation.
-    return not {"sentence1_parse", "sentence1_binary_parse", "pairid", "language"} & set(sheet.header)
 
 
 PAIR_READERS: Registry[Callable[[Path], Iterable[Pair]]] = Registry(

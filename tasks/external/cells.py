@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from semlink.corpus.tables import to_list
 from semlink.io.errors import InputError
-from semlink.io.sheets import Sheet, read_sheet
+from semlink.io.sheets import Sheet, has_csv_quotes, read_sheet
 from semlink.parquet import read_table
 from semlink.records import SPLITS
 from semlink.text import read_lines
@@ -212,7 +212,8 @@ def _find_sheet(path: Path) -> Sheet:
     failures = []
     for required in (["text", "label"], *([name] for name in _SENTENCE_COLUMNS)):
         try:
-            return read_sheet(path, required)
+            sheet = read_sheet(path, required)
+            return sheet if has_csv_quotes(sheet) else read_sheet(path, required, quoted=False)
         except InputError as error:
             failures.append(error)
     raise next((error for error in failures if "no header" not in error.problem), failures[0])

@@ -287,3 +287,21 @@ def test_positions_that_may_count_a_column_of_tokens_are_refused(tokens):
         read_unlabelled(table | {"tokens": [tokens]})
     for further, word in [({"words": [tokens]}, "cats"), ({"tokens": [4]}, "bark")]:
         assert read_unlabelled(table | further)["src_word"].to_pylist() == [word]
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ('" Go home "\t1\tx', '" Go home "'),
+        ('" Go home\t1\tx', '" Go home'),
+        ('"Hi" Go\t1\tx', '"Hi" Go'),
+        ('"""Hi"" Go"\t1\tx', '"Hi" Go'),
+        ('"So, Go"\t1\tx', "So, Go"),
+        ('So Go\t1\t"two\nlines"', "So Go"),
+    ],
+)
+def test_quotes_between_tabs_are_text_unless_a_spreadsheet_wrote_them(line, text, tmp_path):
+    (tmp_path / "mine.tsv").write_text(f"text\tsrc\tlabel\n{line}\n")
+    assert read_unlabelled(tmp_path / "mine.tsv").select(["text", "src_word"]).to_pylist() == [
+        {"text": text, "src_word": "Go"}
+    ]
