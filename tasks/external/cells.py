@@ -92,7 +92,8 @@ class Cells:
 def read_cells(source: Any, name: str) -> Cells:
     """`source` is a path, anything that converts to an Arrow table, or one of those for each split."""
     if is_by_split(source):
-        return _joined({split: read_cells(part, f"{name} ({split})") for split, part in source.items()}, name)
+        splits = sorted(source, key=lambda split: SPLITS.index(SPLIT_NAMES[split]))
+        return _joined({split: read_cells(source[split], f"{name} ({split})") for split in splits}, name)
     if not isinstance(source, str | os.PathLike):
         place = Place(f"the table {name}")
         cells = Cells(_from_memory(source, place), place)

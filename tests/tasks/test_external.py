@@ -305,3 +305,8 @@ def test_quotes_between_tabs_are_text_unless_a_spreadsheet_wrote_them(line, text
     assert read_unlabelled(tmp_path / "mine.tsv").select(["text", "src_word"]).to_pylist() == [
         {"text": text, "src_word": "Go"}
     ]
+
+
+def test_the_order_in_which_splits_are_named_changes_nothing():
+    parts = {"test": STIMULI[:5], "train": STIMULI[5:]}
+    assert load(parts).table == load(dict(reversed(parts.items()))).table
