@@ -14,13 +14,15 @@ from filelock import FileLock
 from pipeline.build.cost import Cost
 from pipeline.build.outputs import commit, folder_lock
 from pipeline.build.owner import record_owner
-from pipeline.build.receipt import Receipt, clear_folder
+from pipeline.build.receipt import RECEIPT, Receipt, clear_folder
 from pipeline.build.run import STATE, StudyRun
 from pipeline.build.run_log import keep_log, log
 from pipeline.study.downloads import download, pin_for
 from probing.fingerprint import fingerprint, software
 from semlink.io.atomic import PARTIAL_SUFFIX
 from semlink.io.errors import InputError
+
+FITS = "fits"  # in a job's folder: the probes that it has trained, which outlive it
 
 
 def job_lock(job_folder: Path) -> FileLock:
@@ -88,7 +90,7 @@ class Job:
         """Why the job must run even if everything upstream stays as it is."""
         receipt = Receipt.read(self.private)
         if receipt.ingredients is None:
-            return "its last run did not finish" if self.private.exists() else "it has not been run"
+            return "its last run did not finish" if (self.private / RECEIPT).exists() else "it has not been run"
         if receipt.finished < self.not_before:
             return "--force"
         with self.run.plugins.active():

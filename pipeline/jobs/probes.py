@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.build.cost import Cost
-from pipeline.build.job import CorpusJob, Job
+from pipeline.build.job import FITS, CorpusJob, Job
 from pipeline.jobs.encode import Encode
 
 
@@ -36,7 +36,7 @@ class TrainProbes(CorpusJob):
         run, source, label = self.run, self._encode.source(), f"TrainProbes {self.corpus}"
         plan = Plan.read(run.folder, self.corpus, run.study, source.facts)
         fits, trained = fit_experiments(
-            plan.experiments, source, run.study.probe, self.private / "fits", run.device, label, bool(self.not_before)
+            plan.experiments, source, run.study.probe, self.private / FITS, run.device, label, bool(self.not_before)
         )
         write_fits(plan, fits, source, self._encode.encoder, self.corpus, self.working_file("", out), out, run.folder)
         return f"trained {trained:,} of {len(set(fits.values())):,} probes"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from pipeline.build.job import Job, job_lock
+from pipeline.build.job import FITS, Job, job_lock
 from pipeline.build.outputs import folder_lock, read_receipts, remove_outputs
 from pipeline.build.receipt import RECEIPT, clear_folder
 from pipeline.build.run import StudyRun
@@ -29,8 +29,19 @@ class Tidy(Job):
                 for review in untouched_reviews(self.run.folder, folder):
                     if review.resolve() not in overrides:
                         review.unlink()
-                clear_folder(folder)
+                _clear_job(folder)
         return "removed the outputs of what has left the study" if departed else ""
 
     def _departed(self) -> list[Path]:
         return [path.parent for path in self.private.parent.glob(f"*/{RECEIPT}") if path.parent not in self._current]
+
+
+def _clear_job(folder: Path) -> None:
+    """A misspelt encoder also takes a job out of the study, and that must not cost its training."""
+    for path in sorted(folder.iterdir(), key=lambda path: path.name == RECEIPT):  # last, so a killed run comes back
+        if path.is_file():
+            path.unlink()
+        elif path.name != FITS:
+            clear_folder(path)
+    if not any(folder.iterdir()):
+        folder.rmdir()

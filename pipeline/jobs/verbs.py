@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.build.cost import Cost
-from pipeline.build.job import CorpusJob, Job
+from pipeline.build.job import FITS, CorpusJob, Job
 from pipeline.jobs.encode import Encode, write_claims
 
 _RIDGE_SECONDS = 0.3  # for each layer of each task, with some hundreds of verbs
@@ -50,7 +50,7 @@ class ProbeVerbs(CorpusJob):
         run, source = self.run, self._encode.source()
         tests = VerbTests.read(run.folder, self.corpus, run.study, source.facts)
         write_claims(self.private, source, {tests.random_view: tests.datasets} if tests.datasets else {})
-        fits, again = self.private / "fits", bool(self.not_before)
+        fits, again = self.private / FITS, bool(self.not_before)
         tables = tests.run(source, self._encode.encoder, self.corpus, fits, run.device, again)
         write_tables(tables, self.working_file("", out))
         return ", ".join("{task} {test} {finding}".format(**row) for row in tables["knowledge_verdicts"].to_pylist())

@@ -10,6 +10,7 @@ from pipeline.build.receipt import Receipt
 from pipeline.jobs.tidy import Tidy
 from semlink.io.errors import InputError
 from tests.pipeline.project import Project, small_project
+from tests.probing.tiny_models import save_tiny_model
 
 
 def everything(folder):
@@ -144,3 +145,13 @@ def test_a_dataset_that_a_person_edited_stays_when_its_task_leaves(small):
     small.build("BuildDatasets")
     assert {path.stem for path in small.out.glob("datasets/en/*")} == {"pos", "ttype"}
     assert list(small.table("datasets/en/ttype").mine) == [1]
+
+
+def test_an_encoder_that_leaves_and_comes_back_is_not_trained_again(small):
+    save_tiny_model(small.root / "tiny")
+    small.edit("[corpora.en]", 'encoders = ["./tiny"]\ntasks = ["pos"]\nseeds = [1]\nprobe.epochs = 1\n[corpora.en]')
+    assert "trained 1 of 1" in small.build("TrainProbes")["TrainProbes"]
+    small.edit("./tiny", "./tniy")
+    assert "Tidy" in small.build("BuildDatasets") and not any(name.startswith("probes/") for name in small.files())
+    small.edit("./tniy", "./tiny")
+    assert "trained 0 of 1" in small.build("TrainProbes")["TrainProbes"]
