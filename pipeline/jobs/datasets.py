@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pipeline.build.job import CorpusJob
-from pipeline.build.run import StudyRun
 from semlink.io.errors import InputError
 from semlink.io.memory import many_records
 from tasks.functions import ROLE_COLUMNS
@@ -13,15 +12,6 @@ from tasks.registry import TASKS
 
 if TYPE_CHECKING:
     from tasks.datasets import Built
-
-
-def built_datasets(run: StudyRun, corpus: str) -> dict[str, Path]:
-    from semlink.parquet import read_table
-
-    listed = read_table(run.folder / "corpora" / corpus / "tasks.parquet").to_pylist()
-    return {
-        row["task"]: run.folder / "datasets" / corpus / f"{row['task']}.parquet" for row in listed if not row["skipped"]
-    }
 
 
 class BuildDatasets(CorpusJob):

@@ -84,9 +84,6 @@ class Encode(CorpusJob):
     def forecast(self) -> Forecast:
         return Forecast(self._source())
 
-    def expected_facts(self) -> ModelFacts:
-        return self.forecast().facts
-
     def estimate(self, timed: bool) -> Cost:
         forecast = self.forecast()
         views, _ = self._wanted(forecast.facts)

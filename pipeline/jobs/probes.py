@@ -24,7 +24,7 @@ class TrainProbes(CorpusJob):
         from probing.probes.cost import training_bytes, training_seconds
         from probing.training import shapes
 
-        run, model = self.run, self._encode.expected_facts()
+        run, model = self.run, self._encode.forecast().facts
         sizes = shapes(Plan.read(run.folder, self.corpus, run.study, model).experiments)
         work = (sizes, model.hidden_size, run.study.probe)
         return Cost(memory=training_bytes(*work), seconds=training_seconds(*work, run.device, timed))

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from pipeline.build.job import CorpusJob, log
+from pipeline.build.job import CorpusJob
 from pipeline.build.run import StudyRun
+from pipeline.build.run_log import log
 from pipeline.jobs.align import QUEUES, Align
 from probing.fingerprint import fingerprint
 

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from semlink.corpus.role_sets import sense_in
 from semlink.corpus.spans import bio_tags, bracket_column, spans_in
 from semlink.io.atomic import atomic_path
 from semlink.readers.brackets import BLANK
 from semlink.readers.columns import NONE
-from semlink.readers.conll2009 import SENSE_FIELDS
 from semlink.readers.penn import BRACKET_NAMES
 from semlink.records import Predicate, Sentence, Span, Syntax
 
@@ -40,7 +40,7 @@ def write_bio(sentences: Iterable[Sentence], formalism: str, path: Path) -> None
             "sentence_id": sentence.id,
             "words": sentence.words,
             "predicate": predicate.position,
-            "sense": getattr(predicate, SENSE_FIELDS[formalism]),
+            "sense": sense_in(predicate, formalism),
             "tags": bio_tags(spans, len(sentence.words)),
         }
         for sentence in sentences
@@ -61,7 +61,7 @@ def _block(columns: Sequence[Sequence[str]]) -> str:
 def _propositions(sentence: Sentence, formalism: str) -> Iterator[tuple[Predicate, list[Span]]]:
     """Only those that are labelled in full, as a gap would read as "no argument here"."""
     for predicate in sorted(sentence.predicates, key=lambda predicate: predicate.position):
-        is_labelled = formalism == "pb" or getattr(predicate, SENSE_FIELDS[formalism]) or predicate.numbered
+        is_labelled = formalism == "pb" or sense_in(predicate, formalism) or predicate.numbered
         if is_labelled and (spans := spans_in(predicate, formalism)) is not None:
             yield predicate, spans
 
@@ -71,7 +71,7 @@ def _conll2005_columns(sentence: Sentence, formalism: str) -> list[list[str]]:
     senses, lemmas, roles = [BLANK] * length, [BLANK] * length, []
     for predicate, spans in _propositions(sentence, formalism):
         lemma, _, number = (predicate.roleset or "").rpartition(".")
-        sense = number if formalism == "pb" else getattr(predicate, SENSE_FIELDS[formalism])
+        sense = number if formalism == "pb" else sense_in(predicate, formalism)
         senses[predicate.position] = sense or BLANK
         lemmas[predicate.position] = lemma or sentence.gold.lemmas[predicate.position]
         roles.append(bracket_column(spans, length))
@@ -94,7 +94,7 @@ def _conll2009_columns(sentence: Sentence, formalism: str) -> list[list[str]]:
             if role := getattr(argument, formalism):
                 held = roles[argument.position]
                 roles[argument.position] = role if held == NONE else f"{held}|{role}"
-        sense = getattr(predicate, SENSE_FIELDS[formalism])
+        sense = sense_in(predicate, formalism)
         if sense or roles.count(NONE) < length:
             marks[predicate.position], senses[predicate.position] = "Y", sense or NONE
             columns.append(roles)

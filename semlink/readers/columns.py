@@ -63,6 +63,11 @@ class Block:
             if len(row) < width:
                 raise self.error(f"the row has {len(row)} columns, and needs at least {width}", position)
 
+    def require_fixed_columns(self) -> None:
+        for position, row in enumerate(self.rows):
+            if len(row) != len(self.layout.names):
+                raise self.error(f"the row has {len(row)} columns, and not {len(self.layout.names)}", position)
+
     def require_role_columns(self, predicates: int) -> None:
         """Each row has the fixed columns, and one more for each of the sentence's predicates."""
         fixed = len(self.layout.names)

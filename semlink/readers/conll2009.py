@@ -13,7 +13,6 @@ _PREDICTED = tuple(f"P{name}" for name in _GOLD)
 LAYOUT = Layout(
     "conll2009", ("ID", "FORM", *(f"{kind}{name}" for name in _GOLD for kind in ("", "P")), "FILLPRED", "PRED")
 )
-SENSE_FIELDS = {"pb": "roleset", "vn": "vn_class", "fn": "fn_frame"}
 _WITH_THEMATIC_ROLE = re.compile(r"arg([0-9L])-(?!dsp)([a-z]+)", re.IGNORECASE)  # Catalan and Spanish: arg0-agt
 
 

@@ -15,9 +15,7 @@ LAYOUT = replace(ud.LAYOUT, format="conllu")
 def read(files: SplitFiles) -> Iterator[Sentence]:
     """Relations keep their subtypes, as in `comp:obj`, and lose SUD's deep features, as in `@pass`."""
     for number, block in enumerate(read_blocks(files.path, LAYOUT)):
-        for position, row in enumerate(block.rows):
-            if len(row) != len(LAYOUT.names):
-                raise block.error(f"the row has {len(row)} columns, and not {len(LAYOUT.names)}", position)
+        block.require_fixed_columns()
         sentence = ud.parse_sentence(block, files.split, number)
         sentence.gold.deprels = [intern(deprel.partition("@")[0]) for deprel in sentence.gold.deprels]
         sentence.annotated = False

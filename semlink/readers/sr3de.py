@@ -6,6 +6,7 @@ from itertools import zip_longest
 from pathlib import Path
 from unicodedata import normalize
 
+from semlink.corpus.role_sets import SENSE_FIELDS
 from semlink.io.errors import InputError
 from semlink.readers import conll2009
 from semlink.readers.columns import read_blocks
@@ -46,7 +47,7 @@ def _merge(sentence: Sentence, parallel: Sentence, formalism: str) -> None:
     predicates = {predicate.position: predicate for predicate in sentence.predicates}
     for theirs in parallel.predicates:
         predicate = predicates.setdefault(theirs.position, Predicate(theirs.position, None, theirs.is_verb))
-        setattr(predicate, conll2009.SENSE_FIELDS[formalism], theirs.roleset)
+        setattr(predicate, SENSE_FIELDS[formalism], theirs.roleset)
         for given in theirs.arguments:
             free = (a for a in predicate.arguments if a.position == given.position and not getattr(a, formalism))
             if (argument := next(free, None)) is None:

@@ -6,6 +6,7 @@ Outside English, a mark for predicates and the roleset take the place of CoNLL-U
 from collections.abc import Iterator
 from pathlib import Path
 
+from semlink.corpus.spans import PARTS_OF_THE_PREDICATE
 from semlink.lexicon.spellings import propbank_label
 from semlink.readers import ud
 from semlink.readers.columns import NONE, Block, Layout, read_blocks
@@ -15,7 +16,6 @@ from semlink.text import read_lines
 
 LAYOUT = Layout("up1", (*ud.LAYOUT.names, "ROLESET"))
 _PROJECTED_LAYOUT = Layout("up1", (*ud.LAYOUT.names[:8], "FILLPRED", "ROLESET"))
-_PARTS_OF_THE_PREDICATE = ("V", "C-V")
 
 
 def read(files: SplitFiles) -> Iterator[Sentence]:
@@ -49,7 +49,7 @@ def _predicates(block: Block) -> list[Predicate]:
     verbs = ud.find_verbs(block)
     predicates = []
     for number, (position, roleset) in enumerate(rolesets.items()):
-        roles = [(word, role) for word, role in block.roles(number) if role.upper() not in _PARTS_OF_THE_PREDICATE]
+        roles = [(word, role) for word, role in block.roles(number) if role.upper() not in PARTS_OF_THE_PREDICATE]
         arguments = [Argument(word, propbank_label(role)) for word, role in roles]
         predicates.append(Predicate(position, roleset, verbs[position], arguments))
     return predicates

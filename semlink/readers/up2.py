@@ -46,9 +46,8 @@ def read(files: SplitFiles) -> Iterator[Sentence]:
 def _read_standoff(files: SplitFiles) -> dict[str, Block]:
     blocks: dict[str, Block] = {}
     for block in read_blocks(files.path, LAYOUT):
+        block.require_fixed_columns()
         for position, row in enumerate(block.rows):
-            if len(row) != len(LAYOUT.names):
-                raise block.error(f"the row has {len(row)} columns, and not {len(LAYOUT.names)}", position)
             if row[1] == NONE and row[2] != NONE:
                 raise block.error("the row has arguments but no predicate", position)
         for words_before, row in block.empty_nodes:
