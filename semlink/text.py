@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import tarfile
 import zipfile
 import zlib
@@ -18,6 +19,11 @@ from semlink.io.errors import InputError
 MAX_LINE_CHARACTERS = 1_000_000
 MAX_UNPACKED_BYTES = 500_000_000
 _SKIPPED_FACTOR = 10  # with the members that are passed over, a tar archive may be this much larger
+
+
+def with_home(path: str | os.PathLike) -> Path:
+    """Unlike `Path.expanduser`, this takes a name such as Excel's `~$a.xlsx` as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 @contextmanager

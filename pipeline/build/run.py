@@ -7,6 +7,7 @@ from pipeline.build.digests import Digests
 from pipeline.study.file import StudyFile
 from pipeline.study.plugins import Plugins
 from semlink.io.errors import InputError
+from semlink.text import with_home
 
 STATE = ".roleprobe"  # in the workspace and in each study's folder: the records that users need not open
 VECTORS = "_vectors"
@@ -14,7 +15,7 @@ VECTORS = "_vectors"
 
 class StudyRun:
     def __init__(self, study: str, data: Path, workspace: Path, device: str) -> None:
-        self.data, self.workspace, self.device = data.expanduser().absolute(), workspace.expanduser().absolute(), device
+        self.data, self.workspace, self.device = with_home(data).absolute(), with_home(workspace).absolute(), device
         self.file = StudyFile.find(study, self.data)
         self.study = self.file.study(self.data)
         self.name = self.file.path.stem
@@ -32,5 +33,5 @@ class StudyRun:
 
     def encoder_folder(self, encoder: str) -> Path | None:
         """None for a hub name."""
-        path = self.file.folder / Path(encoder).expanduser()
+        path = self.file.folder / with_home(encoder)
         return path if path.is_dir() or encoder.startswith((".", "/", "~")) else None

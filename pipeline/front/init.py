@@ -41,8 +41,8 @@ def write_study(files: Sequence[Path], path: Path = Path("study.toml")) -> Path:
     for file in dict.fromkeys(files):
         if not file.exists():
             raise InputError("there is no such file", "Check the path.", file)
-        if file.suffix in (".source_ids", ".conllup"):
-            treebank[file.suffix].append(file)
+        if companion := next((suffix for suffix in (".source_ids", ".conllup") if suffix in file.suffixes[-2:]), None):
+            treebank[companion].append(file)
         elif found := _read_as_corpus(file):
             treebank[found[0]].append(file)
             sentences = sentences or found[1]
@@ -65,12 +65,6 @@ def _read_as_corpus(file: Path) -> tuple[str, list[Sentence]] | None:
     suffixes = set(map(str.lower, file.suffixes[-2:]))
     if suffixes & _SURELY_DATASETS:
         return None
-    try:
-        if suffixes & _PERHAPS_DATASETS and read_cells(file, file.name).table.num_columns > 1:
-            return None
-    except InputError as error:
-        if "no header" not in error.problem:
-            raise
     failures = {}
     for name in _STRICTEST_FIRST:
         reader = READERS[name]
@@ -81,6 +75,12 @@ def _read_as_corpus(file: Path) -> tuple[str, list[Sentence]] | None:
         except InputError as error:
             if (error.line or 0) > 1:
                 failures[name] = error
+    try:  # only now, since a corpus's row for the word "text" looks like a header
+        if suffixes & _PERHAPS_DATASETS and read_cells(file, file.name).table.num_columns > 1:
+            return None
+    except InputError as error:
+        if "no header" not in error.problem:
+            raise
     # The reader that came furthest has probably met its own format.
     name = max(failures, key=lambda name: failures[name].line or 0, default="")
     fault = f" (as {name}, at line {failures[name].line}: {failures[name].problem})" if name else ""

@@ -1,6 +1,5 @@
 """Reading a study file, with errors that give the line."""
 
-import os
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -13,7 +12,7 @@ from pydantic import ValidationError
 from pipeline.study.schema import FORMAT_VERSION, Study
 from semlink.io.errors import InputError
 from semlink.io.settings import did_you_mean
-from semlink.text import read_lines
+from semlink.text import read_lines, with_home
 
 _PACKAGE = Path(__file__).parents[1]
 BUILT_IN = tuple(sorted(path.stem for path in (_PACKAGE / "studies").glob("*.toml")))
@@ -35,7 +34,7 @@ class StudyFile:
                 _PACKAGE / "sample" / "data" if name == "sample" else data,
             )
         else:
-            path = Path(name).expanduser().absolute()
+            path = with_home(name).absolute()
             folder = path.parent
             if not path.is_file():
                 guess = did_you_mean(name, [*BUILT_IN, *map(str, Path(name).parent.glob("*.toml"))])
@@ -70,7 +69,7 @@ class StudyFile:
     def names(self, path: Path) -> bool:
         """Whether a user wrote `path` into this file, in full or as a pattern. What `base` brings does not count."""
         texts = () if self.is_built_in else _texts(self._content())
-        written = [self.folder / os.path.expanduser(text) for text in texts]  # noqa: PTH111 (a note may open with ~)
+        written = [self.folder / with_home(text) for text in texts]
         return any(entry.resolve() == path.resolve() or path.match(str(entry)) for entry in written)
 
     def error(self, keys: Sequence[str], problem: str, remedy: str) -> InputError:

@@ -8,11 +8,12 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
 from pipeline.study.downloads import pins
+from semlink.text import with_home
 
 
 def _from_study_folder(path: Path, info: ValidationInfo) -> Path:
     assert info.context
-    return info.context["folder"] / path.expanduser()
+    return info.context["folder"] / with_home(path)
 
 
 File = Annotated[Path, Field(strict=False), AfterValidator(_from_study_folder)]

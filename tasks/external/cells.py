@@ -19,7 +19,7 @@ from semlink.io.errors import InputError
 from semlink.io.sheets import Sheet, has_csv_quotes, read_sheet
 from semlink.parquet import read_table
 from semlink.records import SPLITS
-from semlink.text import read_lines
+from semlink.text import read_lines, with_home
 from tasks.draft import Place
 from tasks.rows import COLUMNS
 
@@ -97,7 +97,7 @@ def read_cells(source: Any, name: str) -> Cells:
     if not isinstance(source, str | os.PathLike):
         place = Place(f"the table {name}")
         cells = Cells(_from_memory(source, place), place)
-    elif {".parquet", ".pq"} & (suffixes := set(map(str.lower, (path := Path(source).expanduser()).suffixes[-2:]))):
+    elif {".parquet", ".pq"} & (suffixes := set(map(str.lower, (path := with_home(source)).suffixes[-2:]))):
         cells = Cells(_with_class_names(read_table(path)), Place(path))
     elif {".jsonl", ".ndjson", ".json"} & suffixes:
         cells = _from_json_lines(path)

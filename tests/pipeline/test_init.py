@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -52,3 +53,15 @@ def test_nothing_is_overwritten_and_nothing_is_written_for_a_bad_file(tmp_path):
     with pytest.raises(InputError, match="no dataset, and no corpus"):
         write_study([tmp_path / "notes.txt"], tmp_path / "new.toml")
     assert [path.read_text() for path in tmp_path.glob("*.toml")] == ["mine"]
+
+
+def test_a_corpus_with_the_word_text_is_no_sheet(small):
+    small.edit("Dogs\tDogs\tDogs", "text\ttext\ttext", "train.txt")
+    study = study_of([small.root / "train.txt", small.root / "dev.txt"], small.root / "new.toml")
+    assert study.corpora["mine"].format == "conll2009"
+
+
+def test_a_name_that_starts_with_a_tilde_is_no_home_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    file = sheet(Path("~draft.csv"))
+    assert study_of([file], tmp_path / "study.toml").corpora["mine"].datasets == {"draft": tmp_path / file}
