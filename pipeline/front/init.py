@@ -2,30 +2,21 @@
 
 import json
 import os
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from pipeline.front.recognise import Dataset, files_by_split, recognise
 from pipeline.study.schema import Study
 from semlink.io.errors import InputError
-from semlink.readers import READERS, SplitFiles
+from semlink.readers import READERS
 from semlink.records import SPLITS, Sentence
 from tasks.comparisons import Comparison
 from tasks.datasets import Built, build_datasets
-from tasks.external.cells import SPLIT_NAMES, read_cells
-from tasks.registry import BUILT_IN
 from tasks.rows import COLUMNS
 
-_SURELY_DATASETS = {".csv", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".ndjson", ".json", ".parquet", ".pq"}
-_PERHAPS_DATASETS = {".tsv", ".tab", ".txt"}
-_STRICTEST_FIRST = ("sr3de", "conll2009", "conll2012", "up1", "conllu", "conll2005")
-_SPLIT_WORD = re.compile(rf"(?<![a-z])({'|'.join(SPLIT_NAMES)})(?![a-z])", re.IGNORECASE)
 _ENGLISH = {"the", "and", "of", "that", "with", "you"}
 _LEAST_ENGLISH_SHARE = 0.02
 _MOST_GROUPS = 20
-
-Dataset = Path | dict[str, Path]
 
 
 def write_study(files: Sequence[Path], path: Path = Path("study.toml")) -> Path:
@@ -35,20 +26,7 @@ def write_study(files: Sequence[Path], path: Path = Path("study.toml")) -> Path:
         raise exists
     if path.suffix != ".toml":
         raise InputError("a study file's name ends in .toml", "Pass another name with --study.", path)
-    treebank: dict[str, list[Path]] = defaultdict(list)
-    tables: list[Path] = []
-    sentences: list[Sentence] = []
-    for file in dict.fromkeys(files):
-        if not file.exists():
-            raise InputError("there is no such file", "Check the path.", file)
-        if companion := next((suffix for suffix in (".source_ids", ".conllup") if suffix in file.suffixes[-2:]), None):
-            treebank[companion].append(file)
-        elif found := _read_as_corpus(file):
-            treebank[found[0]].append(file)
-            sentences = sentences or found[1]
-        else:
-            tables.append(file)
-    text = "\n".join(_lines(treebank, sentences, _named(tables), path)) + "\n"
+    text = "\n".join(_lines(*recognise(files), path)) + "\n"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as study:
@@ -58,68 +36,6 @@ def write_study(files: Sequence[Path], path: Path = Path("study.toml")) -> Path:
     except OSError as error:
         raise InputError(f"cannot be written ({error.strerror})", "Pass another name with --study.", path) from None
     return path
-
-
-def _read_as_corpus(file: Path) -> tuple[str, list[Sentence]] | None:
-    """The format whose reader takes it, or None for a dataset."""
-    suffixes = set(map(str.lower, file.suffixes[-2:]))
-    if suffixes & _SURELY_DATASETS:
-        return None
-    failures = {}
-    for name in _STRICTEST_FIRST:
-        reader = READERS[name]
-        try:
-            first = next(iter(reader.in_folder(file)), None) if file.is_dir() else file
-            if first and (sentences := list(reader.read(SplitFiles("train", first)))):
-                return name, sentences
-        except InputError as error:
-            if (error.line or 0) > 1:
-                failures[name] = error
-    try:  # only now, since a corpus's row for the word "text" looks like a header
-        if suffixes & _PERHAPS_DATASETS and read_cells(file, file.name).table.num_columns > 1:
-            return None
-    except InputError as error:
-        if "no header" not in error.problem:
-            raise
-    # The reader that came furthest has probably met its own format.
-    name = max(failures, key=lambda name: failures[name].line or 0, default="")
-    fault = f" (as {name}, at line {failures[name].line}: {failures[name].problem})" if name else ""
-    remedy = f"A corpus is in one of the formats {', '.join(READERS)}. A dataset has the columns text and label."
-    raise InputError(f"this is no dataset, and no corpus{fault}", remedy, file)
-
-
-def _split_of(file: Path) -> str | None:
-    found = _SPLIT_WORD.findall(file.name) or _SPLIT_WORD.findall(file.absolute().parent.name)
-    return SPLIT_NAMES[found[-1].lower()] if found else None
-
-
-def _by_split(files: Sequence[Path]) -> dict[str, list[Path]]:
-    """By their names, or else in the order given."""
-    splits = [_split_of(file) for file in files]
-    if not any(splits) and len(files) <= len(SPLITS):
-        splits = list(SPLITS[: len(files)])
-    if None in splits:
-        raise InputError("its name gives no split", f"Put {', '.join(SPLITS)} in the names.", files[splits.index(None)])
-    return {split: [f for f, s in zip(files, splits, strict=True) if s == split] for split in SPLITS if split in splits}
-
-
-def _named(tables: Sequence[Path]) -> dict[str, Dataset]:
-    """Files whose names differ only in a split's name are one dataset."""
-    groups = defaultdict(list)
-    for file in tables:
-        groups[file.parent, _SPLIT_WORD.sub("", file.name.partition(".")[0])].append(file)
-    datasets: dict[str, Dataset] = {}
-    for (folder, stem), files in groups.items():
-        by_split = {str(_split_of(file)): file for file in files}
-        is_one = len(by_split) == len(files) > 1 and "train" in by_split and "None" not in by_split
-        for source in [by_split] if is_one else files:
-            wish = source.name.partition(".")[0] if isinstance(source, Path) else stem or folder.absolute().name
-            name = base = re.sub(r"[\W_]+", "_", wish).strip("_") or "mine"
-            number = 1
-            while name.lower() in map(str.lower, [*BUILT_IN, *datasets]):
-                name = f"{base}_{(number := number + 1)}"
-            datasets[name] = source
-    return datasets
 
 
 def _lines(
@@ -165,7 +81,7 @@ def _treebank_lines(files: dict[str, list[Path]], sentences: Sequence[Sentence],
         found = "; ".join(f"{name}: {paths[0]}" for name, paths in files.items()) or "none"
         raise InputError(f"the corpus files are not of one format ({found})", "Name the files of one corpus.")
     [(name, paths)] = files.items()
-    splits = _by_split(paths)
+    splits = files_by_split(paths)
     if lacking := [split for split in SPLITS[:2] if split not in splits]:
         remedy = "Name a file for train and one for dev, with those words in their names."
         raise InputError(f"the corpus has no {lacking[0]} file", remedy, paths[0])
@@ -173,7 +89,8 @@ def _treebank_lines(files: dict[str, list[Path]], sentences: Sequence[Sentence],
     yield from (f"{split} = {_toml(_one_or_all(found), path)}" for split, found in splits.items())
     for key, given in companions.items():
         if given:
-            yield f"{key} = {_toml({split: _one_or_all(found) for split, found in _by_split(given).items()}, path)}"
+            by_split = {split: _one_or_all(found) for split, found in files_by_split(given).items()}
+            yield f"{key} = {_toml(by_split, path)}"
     words = [word.lower() for sentence in sentences for word in sentence.words]
     if READERS[name].has_predicates and not READERS[name].roles_given:
         is_english = sum(word in _ENGLISH for word in words) >= _LEAST_ENGLISH_SHARE * len(words)
