@@ -68,6 +68,7 @@ class Subject:
     seeds: tuple[int, ...]
     comparison: Comparison | None = None
     reference: Dataset | None = None  # row n is the same item as in `dataset`; None for a reference itself
+    compared: tuple[Dataset, ...] = ()  # those of all the comparison's tasks, in its order
 
     @property
     def rows(self) -> pd.DataFrame:
@@ -90,7 +91,11 @@ class Subject:
         return Labels.of(self.rows["label"], self.in_training)
 
     def has(self, *columns: str) -> bool:
-        return all(column in self.rows and self.rows[column].notna().all() for column in columns)
+        return all(map(self.dataset.has, columns))
+
+    def shared(self, column: str) -> list[pd.Series]:
+        """The column of each compared task that has it. Rows that are chosen by these stay paired."""
+        return [dataset.rows[column] for dataset in self.compared or [self.dataset] if dataset.has(column)]
 
     def require_words(self) -> None:
         if not self.dataset.sides:

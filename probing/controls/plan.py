@@ -36,7 +36,8 @@ class Plan:
             member_of = [comparison for comparison in comparisons.values() if task in comparison.tasks]
             comparison = min(member_of, key=lambda comparison: comparison.reference == task, default=None)
             reference = datasets[comparison.reference] if comparison and comparison.reference != task else None
-            subject = Subject(dataset, model, tuple(settings.seeds), comparison, reference)
+            compared = tuple(datasets[name] for name in comparison.tasks) if comparison else ()
+            subject = Subject(dataset, model, tuple(settings.seeds), comparison, reference, compared)
             self._add(subject, MAIN, THE_PROBE)
             # A corpus may have only one task of a comparison, as with PropBank alone, and that keeps its controls.
             declared = [comparison for comparison in settings.all_comparisons.values() if task in comparison.tasks]

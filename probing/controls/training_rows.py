@@ -16,7 +16,7 @@ _LEAST_VERBS = 5
 
 
 def _is_provisional(subject: "Subject") -> np.ndarray:
-    return subject.rows["provisional"].fillna(False).to_numpy(bool)
+    return np.any(subject.shared("provisional"), axis=0)
 
 
 def _no_provisional(subject: "Subject", seed: int) -> Iterator["Experiment"]:
@@ -38,10 +38,10 @@ NO_PROVISIONAL = Control(
 
 def _resampled_verbs(subject: "Subject", seed: int) -> Iterator["Experiment"]:
     """The draws depend on the seed and the verbs alone, so all tasks of a comparison get the same ones."""
-    if not subject.has("verb"):
+    if not (columns := subject.shared("verb")):
         raise NotApplicableError("it needs the column `verb`")
     training = np.flatnonzero(subject.in_training)
-    verbs, verb_of_row = np.unique(subject.rows["verb"].iloc[training].to_numpy(str), return_inverse=True)
+    verbs, verb_of_row = np.unique(columns[0].iloc[training].to_numpy(str), return_inverse=True)
     if len(verbs) < _LEAST_VERBS:
         raise NotApplicableError(f"training has fewer than {_LEAST_VERBS} verbs")
     train_size, *held_out = subject.everything.pool_sizes
@@ -59,6 +59,6 @@ RESAMPLED_VERBS = Control(
     "Would other verbs give it too?",
     kind="resampling",
     method="probes on draws of the training verbs with replacement, for the interval of a shift",
-    by_default=lambda subject: subject.comparison is not None and subject.has("verb"),
+    by_default=lambda subject: subject.comparison is not None and bool(subject.shared("verb")),
     beside_main=False,
 )

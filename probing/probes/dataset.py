@@ -51,6 +51,10 @@ class Dataset:
             )
         )
 
+    def has(self, column: str) -> bool:
+        """With a value in every row."""
+        return column in self.rows and bool(self.rows[column].notna().all())
+
     @property
     def is_regression(self) -> bool:
         return pd.api.types.is_float_dtype(self.rows["label"])

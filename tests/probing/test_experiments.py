@@ -155,3 +155,16 @@ def test_a_task_keeps_its_controls_where_the_rest_of_its_comparison_is_absent(pl
     plan = Plan(alone, {}, Settings(seeds=[1]), FACTS)
     assert {"majority", "single-layer"} <= variants_of(plan, "numbers")
     assert variants_of(plan, "lexical") == {"main"}
+
+
+@pytest.mark.parametrize("marked", ["numbers", "roles"])
+def test_rows_stay_paired_where_only_one_task_has_verbs_or_provisional_labels(planted, marked):
+    tables = {task: planted.tables[task].drop(columns="verb") for task in ("numbers", "roles")}
+    tables[marked] = planted.tables[marked].assign(provisional=np.arange(SENTENCES) % 3 == 0)
+    plan = planted.plan(tables=tables, comparisons=COMPARED)
+    for variant, count in [("no-provisional", 1), ("resampled-verbs", 12)]:
+        numbers, roles = (
+            [e.selection.rows.tolist() for e in plan.experiments if (e.dataset.task, e.variant) == (task, variant)]
+            for task in tables
+        )
+        assert numbers == roles and len(roles) == count
