@@ -15,6 +15,7 @@ from probing.models.text import Extent, Text
 from probing.probes.probe import Examples
 from semlink.parquet import read_table
 from semlink.records import SPLITS
+from tasks.rows import SIDES
 
 _STRINGS = ("split", "sentence_id", "text", "text_b", "src_word", "tgt_word", "src_lemma", "tgt_lemma", "label")
 _LISTS = ("words", "spaces")
@@ -37,6 +38,7 @@ class Dataset:
         lists = [name for name in _LISTS if name in table.column_names]
         strings = [field.name for field in table.schema if field.name in _STRINGS and field.type == pa.string()]
         rows = table.drop_columns(lists).unify_dictionaries().to_pandas(categories=strings)
+        rows = rows.assign(**{f"{side}_lemma": _lemmas(rows, side) for side in SIDES if f"{side}_lemma" in rows})
         text_of_row = rows.groupby(["split", "pool_index"], sort=False, observed=True).ngroup().to_numpy()
         firsts = table.select(["text", "text_b", *lists]).take(np.unique(text_of_row, return_index=True)[1])
         return cls(task, rows, [_text(**columns) for columns in firsts.to_pylist()], text_of_row)
@@ -62,7 +64,7 @@ class Dataset:
     @cached_property
     def sides(self) -> list[str]:
         """The sides that name a word or a span: none where a whole text has the label."""
-        return [side for side in ("src", "tgt") if self.rows[side].notna().any()]
+        return [side for side in SIDES if self.rows[side].notna().any()]
 
     @cached_property
     def split(self) -> np.ndarray:
@@ -100,6 +102,14 @@ class Dataset:
         content = fingerprint(b"".join(text.key for text in self.texts), self.text_of_row, self.extents)
         sentence = self.rows["pool_index"].to_numpy(np.int64)
         return Examples(store_rows, self.split, sentence, tuple(pool_sizes.tolist()), content)
+
+
+def _lemmas(rows: pd.DataFrame, side: str) -> pd.Series:
+    """The word stands in for a lemma that the corpus lacks, as OntoNotes does for most."""
+    lemmas = rows[f"{side}_lemma"]
+    if not (is_blank := lemmas == "_").any():
+        return lemmas
+    return lemmas.astype("str").mask(is_blank, rows[f"{side}_word"].str.lower()).astype("category")
 
 
 def _text(text: str, text_b: str | None, words: list[str] | None = None, spaces: list[bool] | None = None) -> Text:

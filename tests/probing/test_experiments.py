@@ -168,3 +168,11 @@ def test_rows_stay_paired_where_only_one_task_has_verbs_or_provisional_labels(pl
             for task in tables
         )
         assert numbers == roles and len(roles) == count
+
+
+def test_word_identity_reads_the_word_where_the_corpus_has_no_lemma(planted):
+    rows = planted.rows.assign(text=[f"it N{n % 5} w{n}" for n in range(SENTENCES)], tgt_lemma="_")
+    tables = {"nouns": rows.assign(label=[f"L{n % 5}" for n in range(SENTENCES)])}
+    plan = planted.plan(tables=tables, controls=["word-identity"])
+    (baseline,) = (experiment for experiment in plan.experiments if experiment.variant == "word-identity")
+    assert baseline.predictions.tolist() == baseline.labels.targets[400:].tolist()
