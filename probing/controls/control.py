@@ -14,7 +14,7 @@ class NotApplicableError(Exception):
     """A control that means nothing for a task, with the reason."""
 
 
-def own_scores(outcomes: Sequence["Outcome"], main: "Outcome") -> Scores:
+def first_scores(outcomes: Sequence["Outcome"], main: "Outcome") -> Scores:
     return outcomes[0].scores
 
 
@@ -42,7 +42,7 @@ class Control:
     further_variants: Mapping[str, str] = field(default_factory=dict)  # titles of variants that come with it
     purpose: Literal["floor", "word order"] | None = None  # a further question that the report's answer asks of it
     metrics: Mapping[str, str] = field(default_factory=dict)  # titles of the metrics that `summarise` adds
-    summarise: Callable[[Sequence["Outcome"], "Outcome"], Scores] = own_scores  # given the main probe's outcome too
+    summarise: Callable[[Sequence["Outcome"], "Outcome"], Scores] = first_scores  # given the main probe's outcome too
 
     @property
     def has_verdict(self) -> bool:

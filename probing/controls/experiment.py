@@ -56,7 +56,7 @@ class Outcome:
 
     @property
     def rising_metric(self) -> str:
-        return "r2" if self.experiment.dataset.is_regression else "accuracy"
+        return "accuracy" if self.experiment.labels.classes else "r2"
 
 
 @dataclass(frozen=True, eq=False)

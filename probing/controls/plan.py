@@ -1,6 +1,6 @@
 """The experiments that a study asks of one corpus and one encoder."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from probing.controls.experiment import Experiment, Subject
 from probing.models.view import TRAINED, ModelFacts, View
 from probing.probes.dataset import Dataset
 from probing.settings import Settings
+from semlink.io.errors import InputError
 from semlink.parquet import read_table
 from tasks.comparisons import Comparison, read_comparisons
 from tasks.registry import select
@@ -85,10 +86,27 @@ class Plan:
         if control.relabels_reference and subject.comparison and subject.reference is None:
             return  # the reference's own part in it is its main probe
         try:
-            self.experiments += [
+            experiments = [
                 replace(experiment, variant=experiment.variant or name, seed=seed)
                 for seed in subject.seeds
                 for experiment in control.experiments(subject, seed)
             ]
         except NotApplicableError as reason:
             self._skipped.append({"task": subject.dataset.task, "variant": name, "reason": str(reason)})
+        else:
+            _check(name, control, experiments, subject.model)
+            self.experiments += experiments
+
+
+def _check(name: str, control: Control, experiments: Sequence[Experiment], model: ModelFacts) -> None:
+    """What a plugin's control may get wrong. Mixes that the tables cannot tell apart would be added up."""
+    if stray := {each.variant for each in experiments} - {name, *control.further_variants}:
+        raise InputError(f"the control {name} gives the variant {min(stray)!r}", "List it in `further_variants`.")
+    fits = {(each.variant, each.seed, each.draw if control.kind == "resampling" else None) for each in experiments}
+    if control.kind != "measure" and len(fits) < len(experiments):
+        remedy = 'Give each a `variant` from `further_variants`, or a `draw` under `kind="resampling"`.'
+        raise InputError(f"the control {name} gives several probes for one seed", remedy)
+    for layers in (layers for each in experiments for layers in (each.layers, each.beside) if layers is not None):
+        if not (isinstance(layers, range) and 0 <= layers.start < layers.stop <= model.layers and layers.step > 0):
+            remedy = f"Give a range within range({model.layers}), where 0 is the embeddings."
+            raise InputError(f"the control {name} reads the layers {layers}", remedy)

@@ -72,7 +72,7 @@ def train_together(
 def _dev_value(probe: Probe, predictions: np.ndarray, losses: np.ndarray) -> float:
     targets = probe.targets[probe.examples.split == DEV]
     if probe.dev_metric == "loss":
-        values = losses[targets < probe.classes]
+        values = losses[targets < probe.classes] if probe.classes else losses
     else:
         values = predictions == targets if probe.classes else (predictions - targets) ** 2
     return float(values.mean(dtype=np.float64)) if len(values) else np.nan

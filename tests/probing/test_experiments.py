@@ -12,6 +12,7 @@ from probing.models.text import Text
 from probing.models.view import ModelFacts, View
 from probing.settings import Settings
 from probing.training import fit_experiments
+from semlink import InputError
 from tasks.datasets import build_datasets, write_datasets
 
 LAYERS, HIDDEN, SENTENCES, VERBS = 4, 16, 600, 20
@@ -176,3 +177,30 @@ def test_word_identity_reads_the_word_where_the_corpus_has_no_lemma(planted):
     plan = planted.plan(tables=tables, controls=["word-identity"])
     (baseline,) = (experiment for experiment in plan.experiments if experiment.variant == "word-identity")
     assert baseline.predictions.tolist() == baseline.labels.targets[400:].tolist()
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ([{}, {"standardise": True}], "several probes for one seed"),
+        ([{"variant": "unlisted"}], "further_variants"),
+        ([{"layers": range(2, LAYERS + 1)}], "reads the layers"),
+        ([{"layers": [1, 2]}], "reads the layers"),
+    ],
+)
+def test_a_control_whose_probes_the_tables_cannot_hold_is_refused(planted, monkeypatch, changes, cause):
+    monkeypatch.setattr(CONTROLS, "added", {})
+    register_control("mine", Control(lambda subject, seed: [subject.probe(**each) for each in changes], "mine"))
+    with pytest.raises(InputError, match=cause):
+        planted.plan(controls=["mine"])
+
+
+def test_a_control_may_turn_classes_into_numbers_and_choose_its_epoch_by_loss(planted, monkeypatch):
+    def as_numbers(subject, seed):
+        yield subject.probe(subject.rows["label"].str[1].astype(float), select_by_loss=True)
+
+    monkeypatch.setattr(CONTROLS, "added", {})
+    register_control("numbers", Control(as_numbers, "as numbers"))
+    results = planted.results(controls=["numbers"], control_tasks=["numbers"])
+    assert by_task(results, "r2")["numbers"] > 0.7
+    assert results["curves"].query("variant == 'numbers'").best.sum() == 1
