@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from probing.fingerprint import fingerprint
 from probing.models import hub
 from probing.models.model_files import lacking, model_files, saved_precision
+from probing.models.text import Text
 from probing.settings import Encoding
 from semlink.io.errors import InputError
 
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 EncoderLike = str | Path | tuple[Any, Any]  # a hub name, a folder, or a loaded model with its tokenizer
 Digest = Callable[[Path], str | None]
+
+_TRIAL = Text(("The", "dog", "gave", "Mary", "2", "books", ",", "and", "she", "saw", "it", "."))
 
 
 def sha256_of(path: Path) -> str:
@@ -63,6 +66,10 @@ class Saved:
     def identity(self) -> str:
         return fingerprint({path.name: self._digest(path) for path in model_files(self.folder)})
 
+    @property
+    def vectors_key(self) -> str:
+        return self.identity
+
     @cached_property
     def precision(self) -> str:
         if self.settings.precision != "auto":
@@ -106,6 +113,13 @@ class Loaded:
         with reading_plain_text(self._tokenizer):
             vocabulary = backend.to_str() if backend else self._tokenizer.get_vocab()
         return fingerprint(weights.digest(), config, vocabulary)
+
+    @cached_property
+    def vectors_key(self) -> str:
+        """Hooks, buffers and adapters that are switched off change vectors and no weight, so the model is tried."""
+        with self.running() as encoder:
+            (batch,) = encoder.read({_TRIAL: _TRIAL.extents})
+        return fingerprint(self.identity, batch.vectors.cpu().numpy(), self._tokenizer.model_max_length)
 
     def running(self, random_seed: int | None = None) -> AbstractContextManager["Encoder"]:
         from probing.models.running import from_memory

@@ -80,7 +80,7 @@ class Source:
     def store(self, view: View = TRAINED) -> Store:
         """The same object each time."""
         if view not in self._stores:
-            key = fingerprint(VECTORS_VERSION, self.identity, self._pooling, self.precision, view)
+            key = fingerprint(VECTORS_VERSION, self.origin.vectors_key, self._pooling, self.precision, view)
             self._stores[view] = Store(self._stores_folder / key)
         return self._stores[view]
 

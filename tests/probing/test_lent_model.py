@@ -94,3 +94,17 @@ def test_each_sentence_gets_an_array_of_its_own_in_the_order_given():
 def test_a_wrong_call_is_explained(sentences, options, cause):
     with pytest.raises(InputError, match=cause):
         encode(tiny_model(), sentences, **options)
+
+
+def test_stored_vectors_are_not_taken_for_those_of_the_same_weights_under_a_hook(tmp_path):
+    def stored():
+        source = Source((model, tokenizer), Encoding(), tmp_path)
+        return source.fill([AllWords([Text.of(WORDS)])]), source.store().vectors(Text.of(WORDS))
+
+    model, tokenizer = tiny_model("bert")
+    _, plain = stored()
+    with model.bert.encoder.layer[1].output.register_forward_hook(lambda module, inputs, output: output * 0):
+        _, ablated = stored()
+    assert plain[:, 2].any() and not ablated[:, 2].any()
+    encoded, again = stored()
+    assert not encoded and np.array_equal(again, plain)
