@@ -1,6 +1,7 @@
 """Where an encoder comes from: a folder, the hub, or the caller's memory. Importing this loads no torch."""
 
 import hashlib
+import uuid
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cached_property
@@ -116,7 +117,13 @@ class Loaded:
 
     @cached_property
     def vectors_key(self) -> str:
-        """Hooks, buffers and adapters that are switched off change vectors and no weight, so the model is tried."""
+        """A buffer or an adapter's switch changes no weight, so the model is tried. A caller's hook may do anything."""
+        modules = self._model.modules()
+        hooks = [
+            hook for each in modules for hook in (*each._forward_pre_hooks.values(), *each._forward_hooks.values())
+        ]
+        if any(not getattr(hook, "__module__", "").startswith("transformers.") for hook in hooks):
+            return uuid.uuid4().hex
         with self.running() as encoder:
             (batch,) = encoder.read({_TRIAL: _TRIAL.extents})
         return fingerprint(self.identity, batch.vectors.cpu().numpy(), self._tokenizer.model_max_length)

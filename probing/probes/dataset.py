@@ -105,7 +105,7 @@ class Dataset:
 
 
 def _lemmas(rows: pd.DataFrame, side: str) -> pd.Series:
-    """The word stands in for a lemma that the corpus lacks, as OntoNotes does for most."""
+    """The word stands in for a lemma that the corpus lacks."""
     lemmas = rows[f"{side}_lemma"]
     if not (is_blank := lemmas == "_").any():
         return lemmas

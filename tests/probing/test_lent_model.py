@@ -96,7 +96,7 @@ def test_a_wrong_call_is_explained(sentences, options, cause):
         encode(tiny_model(), sentences, **options)
 
 
-def test_stored_vectors_are_not_taken_for_those_of_the_same_weights_under_a_hook(tmp_path):
+def test_stored_vectors_are_not_taken_for_those_of_the_same_weights_run_otherwise(tmp_path):
     def stored():
         source = Source((model, tokenizer), Encoding(), tmp_path)
         return source.fill([AllWords([Text.of(WORDS)])]), source.store().vectors(Text.of(WORDS))
@@ -106,5 +106,8 @@ def test_stored_vectors_are_not_taken_for_those_of_the_same_weights_under_a_hook
     with model.bert.encoder.layer[1].output.register_forward_hook(lambda module, inputs, output: output * 0):
         _, ablated = stored()
     assert plain[:, 2].any() and not ablated[:, 2].any()
+    model(torch.tensor([[1, 2]]), output_hidden_states=True)  # leaves hooks of transformers' own
     encoded, again = stored()
     assert not encoded and np.array_equal(again, plain)
+    model.bert.embeddings.position_ids.zero_()
+    assert not np.array_equal(stored()[1], plain)
