@@ -39,7 +39,8 @@ def fit_experiments(
     }
     pairs = [(probe, store(experiment.view)) for experiment, probe in probes.items()]
     fits, trained = fit_all(pairs, training, folder, VERSION, device, label, again)
-    return {experiment: fits[probe] for experiment, probe in probes.items()}, trained
+    in_unit = cache(lambda fit, scale, dev_metric: scale.undo(fit, dev_metric) if scale else fit)
+    return {each: in_unit(fits[probe], each.scale, probe.dev_metric) for each, probe in probes.items()}, trained
 
 
 def write_fits(
@@ -87,10 +88,11 @@ def shapes(experiments: Sequence[Experiment]) -> list[Shape]:
 
 
 def _probe(experiment: Experiment, examples: Examples) -> Probe:
+    targets = experiment.labels.targets
     return Probe(
         f"{experiment.dataset.task} ({experiment.variant})",
         examples,
-        experiment.labels.targets,
+        experiment.scale.apply(targets) if experiment.scale else targets,
         experiment.labels.classes,
         experiment.seed,
         experiment.layers,

@@ -15,6 +15,7 @@ from probing.models.view import TRAINED, ModelFacts, View
 from probing.probes.dataset import Dataset
 from probing.probes.labels import Labels
 from probing.probes.probe import TRAIN, Fit
+from probing.probes.scale import Scale
 from semlink.records import SPLITS
 from tasks.comparisons import Comparison
 
@@ -30,6 +31,7 @@ class Experiment:
     view: View = TRAINED
     beside: range | None = None  # layers for a second input beside the mix
     standardise: bool = False
+    rescale: bool = False  # a regression learns its values in standard deviations from the training mean
     select_by_loss: bool = False
     predictions: np.ndarray | None = None  # a baseline's, for the rows outside training
     scored: bool = True  # whether its predictions are scored and written
@@ -39,6 +41,11 @@ class Experiment:
     draw: int | None = None
     variant: str = ""  # the control's name, unless it is one of its `further_variants`
     seed: int = 0
+
+    @cached_property
+    def scale(self) -> Scale | None:
+        is_rescaled = self.rescale and not self.labels.classes
+        return Scale.of(self.labels.targets[self.selection.split == TRAIN]) if is_rescaled else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +76,7 @@ class Subject:
     comparison: Comparison | None = None
     reference: Dataset | None = None  # row n is the same item as in `dataset`; None for a reference itself
     compared: tuple[Dataset, ...] = ()  # those of all the comparison's tasks, in its order
+    rescale: bool = False  # for its experiments
 
     @property
     def rows(self) -> pd.DataFrame:
@@ -113,7 +121,9 @@ class Subject:
         `labels` and `splits` replace those columns, with a value for each row of the dataset, in order. `rows` then
         picks rows, as a mask or by number.
         """
-        whole = Experiment(self.dataset, self.everything, self.labels, range(1, self.model.layers))
+        whole = Experiment(
+            self.dataset, self.everything, self.labels, range(1, self.model.layers), rescale=self.rescale
+        )
         if labels is None and rows is None and splits is None:
             return replace(whole, **changes)
         column = self.rows["label"] if labels is None else self._column(labels, "labels")

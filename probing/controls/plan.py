@@ -1,6 +1,6 @@
 """The experiments that a study asks of one corpus and one encoder."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,8 +28,9 @@ class Plan:
         comparisons: Mapping[str, Comparison],
         settings: Settings,
         model: ModelFacts,
-        users_tasks: Collection[str] = (),
+        origins: Mapping[str, str],
     ) -> None:
+        """`origins` says whether each task is built-in, a plugin or a dataset."""
         self.datasets, self.comparisons, self.settings = datasets, comparisons, settings
         self.experiments: list[Experiment] = []
         self._skipped: list[dict[str, str]] = []
@@ -38,11 +39,13 @@ class Plan:
             comparison = min(member_of, key=lambda comparison: comparison.reference == task, default=None)
             reference = datasets[comparison.reference] if comparison and comparison.reference != task else None
             compared = tuple(datasets[name] for name in comparison.tasks) if comparison else ()
-            subject = Subject(dataset, model, tuple(settings.seeds), comparison, reference, compared)
+            # The paper's values stay as they are, and so must those that are compared with them.
+            rescale = not any(each.is_regression and origins[each.task] == "built-in" for each in (dataset, *compared))
+            subject = Subject(dataset, model, tuple(settings.seeds), comparison, reference, compared, rescale)
             self._add(subject, MAIN, THE_PROBE)
             # A corpus may have only one task of a comparison, as with PropBank alone, and that keeps its controls.
             declared = [comparison for comparison in settings.all_comparisons.values() if task in comparison.tasks]
-            for name in self._controls(subject, member_of or declared, task in users_tasks):
+            for name in self._controls(subject, member_of or declared, origins[task] == "dataset"):
                 self._add(subject, name, CONTROLS[name])
 
     @classmethod
@@ -54,8 +57,8 @@ class Plan:
             row["task"]: Dataset.read(row["task"], folder / "datasets" / corpus / f"{row['task']}.parquet")
             for row in built
         }
-        users_tasks = [row["task"] for row in built if row["origin"] == "dataset"]
-        return cls(datasets, read_comparisons(accounts, settings.all_comparisons), settings, model, users_tasks)
+        origins = {row["task"]: row["origin"] for row in built}
+        return cls(datasets, read_comparisons(accounts, settings.all_comparisons), settings, model, origins)
 
     @property
     def views(self) -> dict[View, list[Dataset]]:

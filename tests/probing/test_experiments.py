@@ -153,7 +153,7 @@ def test_a_model_that_is_not_causal_reads_nothing_twice(planted):
 def test_a_task_keeps_its_controls_where_the_rest_of_its_comparison_is_absent(planted):
     datasets = planted.plan().datasets
     alone = {"role.pb": datasets["numbers"], "pos": datasets["lexical"]}
-    plan = Plan(alone, {}, Settings(seeds=[1]), FACTS)
+    plan = Plan(alone, {}, Settings(seeds=[1]), FACTS, dict.fromkeys(alone, "built-in"))
     assert {"majority", "single-layer"} <= variants_of(plan, "numbers")
     assert variants_of(plan, "lexical") == {"main"}
 

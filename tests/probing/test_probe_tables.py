@@ -98,3 +98,17 @@ def test_a_model_in_memory_gives_the_folders_result_and_nothing_of_the_callers_c
 def test_a_misspelt_setting_gets_the_nearest_name(tiny, settings, hint):
     with pytest.raises(InputError, match=f"Did you mean .?{hint}"):
         probing.probe(stimuli(), tiny, **settings)
+
+
+def test_a_regression_gives_the_same_result_in_any_unit(tiny):
+    rows = stimuli()
+    seconds = 0.3 + 0.1 * (rows.label == "is True")
+    tables = {"s": rows.assign(label=seconds), "ms": rows.assign(label=1000 * seconds)}
+    timed = probing.probe(tables, tiny, controls=[], seeds=[1], probe={"epochs": 8, "learning_rate": 0.02})
+    scores = timed.scores.query("split == 'dev'").set_index(["metric", "task"]).value
+    assert scores["r2", "ms"] == pytest.approx(scores["r2", "s"], abs=1e-3) and scores["r2", "ms"] > 0.5
+    assert timed.shifts.difference.abs().max() < 1e-3
+    assert timed.curves.query("task == 'ms' and best").dev_value.item() == pytest.approx(scores["mse", "ms"], rel=1e-3)
+    stored = timed.predictions.query("task == 'ms'")
+    again = timed.probe("ms").predict(timed.datasets["ms"].iloc[stored.row])
+    assert again.prediction.tolist() == pytest.approx(stored.predicted_value.tolist(), rel=1e-3)
