@@ -14,6 +14,7 @@ import pyarrow as pa
 from probing.controls import CONTROLS
 from probing.controls.plan import Plan
 from probing.fingerprint import software
+from probing.knowledge.study import VerbTests
 from probing.models.origin import EncoderLike
 from probing.models.source import Source
 from probing.overview import CorpusInfo, Overview
@@ -61,6 +62,10 @@ def probe(
         for view, reading in plan.views.items():
             source.fill(reading, view)
         fits, _ = fit_experiments(plan.experiments, source, chosen.probe, caches / ".fits", device, "Training")
+        knowledge = {}
+        if "verb_tests" in settings:
+            tests = VerbTests.read(folder, _CORPUS, chosen, source.facts)
+            knowledge = tests.run(source, source.name, _CORPUS, caches / ".fits", device)
         about = {"encoder": source.name, "revision": revision_of(source) or "local folder"} | source.description()
 
     ingredients = chosen.model_dump(exclude_none=True) | {"encoder": source.identity}
@@ -70,7 +75,7 @@ def probe(
     overview = Overview("probing.probe", False, corpora, (source.name,), tuple(chosen.seeds), signature, chosen)
     with provenance({"job": "probing.probe", "ingredients": ingredients, "software": software()}):
         write_fits(plan, fits, source, source.name, _CORPUS, folder / "results", folder)
-        write_tables({"encoders": pa.Table.from_pylist([about])}, folder / "results")
+        write_tables({"encoders": pa.Table.from_pylist([about]), **knowledge}, folder / "results")
         write_tables(analyse(folder, overview), folder / "results")
     return ProbeResults(kept, overview, encoder)
 

@@ -112,3 +112,10 @@ def test_a_regression_gives_the_same_result_in_any_unit(tiny):
     stored = timed.predictions.query("task == 'ms'")
     again = timed.probe("ms").predict(timed.datasets["ms"].iloc[stored.row])
     assert again.prediction.tolist() == pytest.approx(stored.predicted_value.tolist(), rel=1e-3)
+
+
+def test_the_tests_on_unseen_verbs_run_when_they_are_asked_for(tiny):
+    verbs = stimuli().assign(verb=lambda rows: [f"v{n % 40}" for n in range(len(rows))])
+    verbs = verbs.assign(entry=verbs.verb, verb_class=verbs.verb.str[-1])
+    tested = probing.probe({"one": verbs, "two": verbs}, tiny, controls=[], verb_tests=["verb-class"], seeds=[1])
+    assert tested.knowledge_verdicts[["task", "test", "verbs"]].values.tolist() == [["two", "verb-class", 40]]
