@@ -85,10 +85,7 @@ class Subject:
 
     @cached_property
     def everything(self) -> Selection:
-        sizes = np.zeros(len(SPLITS), np.int64)
-        sizes[self.dataset.split] = self.rows["pool_size"]
-        sentence = self.rows["pool_index"].to_numpy(np.int64)
-        return Selection(np.arange(len(self.rows)), self.dataset.split, sentence, tuple(sizes.tolist()))
+        return Selection(np.arange(len(self.rows)), self.dataset.split, self.dataset.sentence, self.dataset.pool_sizes)
 
     @cached_property
     def in_training(self) -> np.ndarray:

@@ -11,9 +11,10 @@ from probing.controls import MAIN, variants
 from probing.controls.control import Scores
 from probing.controls.experiment import Experiment, Outcome
 from probing.controls.plan import Plan
-from probing.probes.probe import TRAIN, Fit
+from probing.probes.probe import TRAIN, Fit, dev_metric
 from probing.stats.metrics import score
 from semlink.records import SPLITS
+from tasks.rows import SIDES
 
 _TEXT, _WHOLE, _REAL = pa.dictionary(pa.int32(), pa.string()), pa.int64(), pa.float64()
 _KEY = {"encoder": _TEXT, "corpus": _TEXT, "task": _TEXT, "variant": _TEXT, "seed": _WHOLE}
@@ -29,7 +30,6 @@ _COLUMNS = {
     | {"label": _TEXT, "prediction": _TEXT, "value": _REAL, "predicted_value": _REAL},
 }
 TABLES = tuple(_COLUMNS)
-_SIDES = ("src", "tgt")
 
 
 def result_tables(encoder: str, corpus: str, plan: Plan, fits: Mapping[Experiment, Fit]) -> dict[str, pa.Table]:
@@ -56,16 +56,16 @@ def result_tables(encoder: str, corpus: str, plan: Plan, fits: Mapping[Experimen
 
 def _add_curves(rows: "_Rows", experiment: Experiment, fit: Fit) -> None:
     epochs, has_dev = np.arange(len(fit.train_loss)), not np.isnan(fit.dev_value).all()
-    metric = "loss" if experiment.select_by_loss else "accuracy" if experiment.labels.classes else "mse"
+    metric = dev_metric(experiment.labels.classes, experiment.select_by_loss)
     curve = {"train_loss": fit.train_loss, "dev_metric": metric, "dev_value": fit.dev_value}
-    curve |= {f"{side}_centre": centres for side, centres in zip(_SIDES, fit.centres.T, strict=False)}
+    curve |= {f"{side}_centre": centres for side, centres in zip(SIDES, fit.centres.T, strict=False)}
     rows.add("curves", experiment, len(epochs), epoch=epochs + 1, best=has_dev & (epochs == fit.best_epoch), **curve)
 
 
 def _add_mixes(rows: "_Rows", experiment: Experiment, fit: Fit) -> None:
     layers, has_dev = np.array(experiment.layers), not np.isnan(fit.dev_value).all()
     for checkpoint, by_side, gammas in zip(("best", "last"), fit.weights, fit.gammas, strict=True):
-        for side, weights, gamma in zip(_SIDES, by_side, gammas, strict=False):
+        for side, weights, gamma in zip(SIDES, by_side, gammas, strict=False):
             if has_dev or checkpoint == "last":
                 mix = {"layer": layers, "weight": weights[layers], "gamma": float(gamma)}
                 rows.add("mixes", experiment, len(layers), side=side, checkpoint=checkpoint, **mix)

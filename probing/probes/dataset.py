@@ -71,6 +71,17 @@ class Dataset:
         return pd.Categorical(self.rows["split"], categories=SPLITS).codes
 
     @cached_property
+    def sentence(self) -> np.ndarray:
+        """The number of each row's sentence in its split's pool."""
+        return self.rows["pool_index"].to_numpy(np.int64)
+
+    @cached_property
+    def pool_sizes(self) -> tuple[int, ...]:
+        sizes = np.zeros(len(SPLITS), np.int64)
+        sizes[self.split] = self.rows["pool_size"]
+        return tuple(sizes.tolist())
+
+    @cached_property
     def extents(self) -> np.ndarray:
         """By first word or end, side and row. A whole text has one side, with the extent of a summary."""
         extents = np.zeros((2, len(self.sides) or 1, len(self.rows)), np.int64)
@@ -97,11 +108,8 @@ class Dataset:
         firsts, ends = self.extents
         numbers = np.tile(self.text_of_row, len(firsts))
         store_rows = store.locate(self.texts, numbers, firsts.ravel(), ends.ravel()).reshape(firsts.shape)
-        pool_sizes = np.zeros(len(SPLITS), np.int64)
-        pool_sizes[self.split] = self.rows["pool_size"]
         content = fingerprint(b"".join(text.key for text in self.texts), self.text_of_row, self.extents)
-        sentence = self.rows["pool_index"].to_numpy(np.int64)
-        return Examples(store_rows, self.split, sentence, tuple(pool_sizes.tolist()), content)
+        return Examples(store_rows, self.split, self.sentence, self.pool_sizes, content)
 
 
 def _lemmas(rows: pd.DataFrame, side: str) -> pd.Series:

@@ -11,6 +11,11 @@ from semlink.records import SPLITS
 TRAIN, DEV, TEST = (SPLITS.index(split) for split in ("train", "dev", "test"))
 
 
+def dev_metric(classes: int, select_by_loss: bool) -> str:
+    """What chooses the best epoch."""
+    return "loss" if select_by_loss else "accuracy" if classes else "mse"
+
+
 @dataclass(frozen=True, eq=False)
 class Examples:
     """Minibatches are drawn from a split's pool of sentences, some of which may hold no example."""
@@ -64,7 +69,7 @@ class Probe:
 
     @property
     def dev_metric(self) -> str:
-        return "loss" if self.select_by_loss else "accuracy" if self.classes else "mse"
+        return dev_metric(self.classes, self.select_by_loss)
 
 
 @dataclass(frozen=True, eq=False)
