@@ -29,7 +29,6 @@ _COLUMNS = {
     "predictions": {"layer": _WHOLE, "split": _TEXT, "row": _WHOLE, "sentence_id": _TEXT}
     | {"label": _TEXT, "prediction": _TEXT, "value": _REAL, "predicted_value": _REAL},
 }
-TABLES = tuple(_COLUMNS)
 
 
 def result_tables(encoder: str, corpus: str, plan: Plan, fits: Mapping[Experiment, Fit]) -> dict[str, pa.Table]:
