@@ -18,6 +18,7 @@ def has_verb_classes(dataset: Dataset) -> bool:
 def verb_rows(dataset: Dataset) -> pd.DataFrame:
     """The rows that name a verb and its entry, indexed by their number. Those of one `occurrence` share their verb."""
     rows = dataset.rows[list(_COLUMNS)].astype("str").mask(lambda table: table == "")
+    rows["verb"] = rows["verb"].str.strip().str.lower()  # or "Give" would train the probe that "give" tests
     places = pd.DataFrame({"text": dataset.text_of_row, "word": dataset.rows["src"]})
     return rows.assign(occurrence=places.groupby(["text", "word"]).ngroup()).dropna(subset=["verb", "entry"])
 

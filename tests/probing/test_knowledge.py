@@ -134,3 +134,10 @@ def test_a_further_comparison_does_not_change_the_reference_of_a_test():
     datasets = Verbs.draw(0).datasets()
     datasets["other"] = replace(datasets["numbers"], rows=datasets["numbers"].rows.assign(label="one"))
     assert lexicons(COMPARISONS | {"later": Comparison(tasks=["other", "roles"])}) == lexicons(COMPARISONS)
+
+
+def test_a_verb_is_one_verb_in_any_letter_case():
+    verbs = Verbs.draw(0)
+    dataset = verbs.datasets()["roles"]
+    rows = dataset.rows.assign(verb=lambda rows: rows.verb.mask(rows.pool_index % 2 == 0, rows.verb.str.title()))
+    assert VerbClass(replace(dataset, rows=rows), 1).classes.index.equals(verbs.classes.index)
