@@ -79,7 +79,7 @@ class FusedProbes:
             if block.standardised_on is not None
         }
         self._shares = {tap: self._share(tap) for stack in wiring.stacks for tap in stack.taps}
-        self._buffers = {block: torch.empty(0, device=device) for block in wiring.blocks}
+        self._buffers = {block: torch.empty(0, dtype=torch.float32, device=device) for block in wiring.blocks}
         self._held_out: dict[int, Pass] = {}
 
     def plan(self, split: int, order: np.ndarray | None = None) -> Pass:
@@ -176,7 +176,7 @@ class FusedProbes:
         layers = self._layers[block]
         floats = words.shape[0] * len(layers) * self._vectors.layout.hidden_size
         if self._buffers[block].shape[0] < floats:
-            self._buffers[block] = torch.empty(floats, device=self._vectors.device)
+            self._buffers[block] = self._buffers[block].new_empty(floats)
         vectors = self._vectors.gather(words, layers, self._buffers[block])
         if standardiser := self._standardisers.get(block):
             vectors.sub_(standardiser[0]).mul_(standardiser[1])

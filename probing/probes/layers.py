@@ -36,7 +36,7 @@ class _Trainable:
         self.best = [parameter.clone() for parameter in parameters]
         self.mean_gradients, self._squares = ([torch.zeros_like(each) for each in parameters] for _ in range(2))
         self._learning_rate = learning_rate
-        self._steps = [torch.zeros((), device=parameter.device) for parameter in parameters]
+        self._steps = [parameter.new_zeros(()) for parameter in parameters]
 
     def remember(self, index: int) -> None:
         for best, parameter in zip(self.best, self.parameters, strict=True):
@@ -64,8 +64,8 @@ class Mixes(_Trainable):
 
     def __init__(self, covered: Sequence[range], layers: range, learning_rate: float, device: torch.device) -> None:
         mask = [[0.0 if layer in mixed else -torch.inf for layer in layers] for mixed in covered]
-        self._mask = torch.tensor(mask, device=device)
-        super().__init__([torch.zeros_like(self._mask), torch.ones(len(covered), 1, device=device)], learning_rate)
+        self._mask = torch.tensor(mask, dtype=torch.float32, device=device)
+        super().__init__([torch.zeros_like(self._mask), self._mask.new_ones(len(covered), 1)], learning_rate)
 
     @property
     def weights(self) -> Tensor:

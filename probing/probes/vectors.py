@@ -50,7 +50,9 @@ class Vectors:
         """By layer, word and dimension. A flat `buffer` of enough floats saves an allocation."""
         width, words = self.layout.hidden_size, index.shape[0]
         shape = (len(layers), words, width)
-        vectors = torch.empty(shape, device=self.device) if buffer is None else buffer[: math.prod(shape)].view(shape)
+        if buffer is None:
+            buffer = torch.empty(math.prod(shape), dtype=torch.float32, device=self.device)
+        vectors = buffer[: math.prod(shape)].view(shape)
         at_once = max(16, _CACHED_VALUES // (len(layers) * width)) if self.device.type == "cpu" else words
         values, by_word = self._rows[:, layers.start * width : layers.stop * width], vectors.transpose(0, 1)
         for start in range(0, words, at_once):
@@ -71,7 +73,7 @@ class Vectors:
     def standardiser(self, store_rows: np.ndarray, layers: range) -> tuple[Tensor, Tensor]:
         """The mean of each layer's each dimension over `store_rows`, and one over its standard deviation."""
         parts, count = self.locate(store_rows).split(_ROWS_AT_ONCE // 4), len(store_rows)
-        mean, squares = torch.zeros(2, len(layers), 1, self.layout.hidden_size, device=self.device)
+        mean, squares = torch.zeros(2, len(layers), 1, self.layout.hidden_size, dtype=torch.float32, device=self.device)
         for part in parts:
             mean += self.gather(part, layers).sum(1, keepdim=True)
         mean /= count

@@ -119,3 +119,13 @@ def test_the_tests_on_unseen_verbs_run_when_they_are_asked_for(tiny):
     verbs = verbs.assign(entry=verbs.verb, verb_class=verbs.verb.str[-1])
     tested = probing.probe({"one": verbs, "two": verbs}, tiny, controls=[], verb_tests=["verb-class"], seeds=[1])
     assert tested.knowledge_verdicts[["task", "test", "verbs"]].values.tolist() == [["two", "verb-class", 40]]
+
+
+def test_a_callers_default_dtype_changes_no_result(tiny, results):
+    torch.set_default_dtype(torch.bfloat16)
+    try:
+        halved = probing.probe(stimuli(), tiny, controls=["standardised"], **QUICK)
+    finally:
+        torch.set_default_dtype(torch.float32)
+    ours, theirs = (each.mixes.query("variant == 'main'").weight.to_numpy() for each in (halved, results))
+    assert ours == pytest.approx(theirs, abs=1e-5)
