@@ -27,7 +27,9 @@ def _by_layer(outcomes: Sequence["Outcome"], split: str) -> list[float]:
 
 
 def _best_layer(outcomes: Sequence["Outcome"], main: "Outcome") -> Scores:
-    return {"dev": {"best_layer": float(np.argmax(_by_layer(outcomes, "dev")))}} if "dev" in main.scores else {}
+    """There is none where dev has no score, as R² has none on equal values."""
+    scores = _by_layer(outcomes, "dev") if "dev" in main.scores else [np.nan]
+    return {} if np.isnan(scores).any() else {"dev": {"best_layer": float(np.argmax(scores))}}
 
 
 def _expected_layer(outcomes: Sequence["Outcome"], main: "Outcome") -> Scores:

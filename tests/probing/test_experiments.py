@@ -204,3 +204,9 @@ def test_a_control_may_turn_classes_into_numbers_and_choose_its_epoch_by_loss(pl
     results = planted.results(controls=["numbers"], control_tasks=["numbers"])
     assert by_task(results, "r2")["numbers"] > 0.7
     assert results["curves"].query("variant == 'numbers'").best.sum() == 1
+
+
+def test_no_layer_is_best_where_dev_has_no_score(planted):
+    values = np.where(planted.rows.split == "train", np.arange(SENTENCES) / 10, 1.5)
+    tables = {"level": planted.rows.assign(label=values)}
+    assert by_task(planted.results(tables=tables, controls=["single-layer"], probe={"epochs": 1}), "best_layer").empty
