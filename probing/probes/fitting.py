@@ -18,7 +18,7 @@ def train_together(
     probes: Sequence[Probe],
     vectors: Vectors,
     training: Training,
-    advance: Callable[[int], object] = int,
+    after_epoch: Callable[[], object] = int,
     before_step: Callable[[], object] = int,
 ) -> dict[Probe, Fit]:
     """The probes must share their seed and their pool sizes."""
@@ -40,7 +40,7 @@ def train_together(
             centres[probe].append(mix[:, :-1] @ np.arange(vectors.layout.layers))
             if _best_epoch(probe, dev_value[probe][: epoch + 1]) == epoch:
                 model.remember(probe)
-        advance(len(probes))
+        after_epoch()
 
     last = model.current_mixes()
     model.restore_best()

@@ -1,5 +1,6 @@
 """Training any number of probes: on the CPU a group to each thread, and on an accelerator one after another."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
@@ -32,22 +33,22 @@ def train(
     by_store = defaultdict(list)
     for probe, store in probes:
         by_store[store].append(probe)
-    with progress(label, len(probes) * training.epochs, " probe epochs") as bar:
-        try:
-            if device.type == "cpu":
-                yield from _train_on_threads(by_store, training, bar.update)
-            else:
+    try:
+        if device.type == "cpu":
+            yield from _train_on_threads(by_store, training, label)
+        else:
+            with progress(label, len(probes) * training.epochs) as bar:
                 for store, readers in by_store.items():
                     yield from train_checked(readers, store, training, device, bar.update)
-        except (MemoryError, RuntimeError) as error:
-            if not is_out_of_memory(error):
-                raise
-            elsewhere = "pass fewer --workers" if device.type == "cpu" else "pass --device cpu"
-            raise InputError(
-                f"the {device.type} ran out of memory while training probes",
-                f"Close other programs that use it, {elsewhere}, or lower `batch_size` under [probe] in the study "
-                "file. A new run goes on from the probes that are finished.",
-            ) from error
+    except (MemoryError, RuntimeError) as error:
+        if not is_out_of_memory(error):
+            raise
+        elsewhere = "pass fewer --workers" if device.type == "cpu" else "pass --device cpu"
+        raise InputError(
+            f"the {device.type} ran out of memory while training probes",
+            f"Close other programs that use it, {elsewhere}, or lower `batch_size` under [probe] in the study "
+            "file. A new run goes on from the probes that are finished.",
+        ) from error
 
 
 def train_checked(
@@ -59,31 +60,34 @@ def train_checked(
     for group in {tuple(Shape.of(probe)._replace(seed=0) for probe in group): group for group in all_groups}.values():
         check_against_cpu(group, vectors, on_cpu, training)
     for group in all_groups:
-        yield from train_together(group, vectors, training, advance).items()
+        yield from train_together(group, vectors, training, partial(advance, len(group))).items()
 
 
 def _train_on_threads(
-    by_store: Mapping[Store, Sequence[Probe]], training: Training, advance: Callable[[int], object]
+    by_store: Mapping[Store, Sequence[Probe]], training: Training, label: str
 ) -> Iterator[tuple[Probe, Fit]]:
     """Threads that split each small product wait for each other at every one, and far longer on a busy machine."""
     work = _work(by_store, training)
     threads, stopped, advancing = thread_count(), Event(), Lock()
     threads_each = max(1, threads // max(1, len(work)))
 
-    def advance_alone(count: int) -> None:
+    # Groups differ in cost by a hundred times, so the bar counts the microseconds that each epoch should take.
+    epoch_costs = [math.ceil(1e6 * _cost(*item, training) / training.epochs) for item in work]
+
+    def advance(cost: int) -> None:
         with advancing:
-            advance(count)
+            bar.update(cost)
 
     def stop_if_asked() -> None:
         if stopped.is_set():
             raise CancelledError
 
-    with limit_threads(threads_each):
+    with progress(label, sum(epoch_costs) * training.epochs) as bar, limit_threads(threads_each):
         pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(threads_each,))
         try:
             for done in as_completed(
-                pool.submit(train_together, group, vectors, training, advance_alone, stop_if_asked)
-                for group, vectors in work
+                pool.submit(train_together, group, vectors, training, partial(advance, cost), stop_if_asked)
+                for (group, vectors), cost in zip(work, epoch_costs, strict=True)
             ):
                 yield from done.result().items()
         finally:
@@ -93,11 +97,7 @@ def _train_on_threads(
 
 def _work(by_store: Mapping[Store, Sequence[Probe]], training: Training) -> list[tuple[list[Probe], Vectors]]:
     """Groups, the longest first, so that the threads finish together. One that outweighs all others is halved."""
-
-    def cost(group: list[Probe], vectors: Vectors) -> float:
-        return core_seconds([*map(Shape.of, group)], vectors.layout.hidden_size, training)
-
-    work = []
+    cost, work = partial(_cost, training=training), []
     for store, probes in by_store.items():
         vectors = _vectors(probes, store, _CPU)
         work += [(group, vectors) for group in groups(probes, store.layout.hidden_size, training, on_cpu=True)]
@@ -106,6 +106,10 @@ def _work(by_store: Mapping[Store, Sequence[Probe]], training: Training) -> list
         group, vectors = work[0]
         work[:1] = [(half, vectors) for half in halves(group, partial(cost, vectors=vectors))]
     return work
+
+
+def _cost(group: list[Probe], vectors: Vectors, training: Training) -> float:
+    return core_seconds([*map(Shape.of, group)], vectors.layout.hidden_size, training)
 
 
 def _vectors(probes: Sequence[Probe], store: Store, device: torch.device) -> Vectors:

@@ -10,6 +10,7 @@ from tqdm import tqdm
 QUIET_SECONDS = 2  # so that quick work shows nothing
 SECONDS_PER_LINE = 30
 _LINE = "{desc}: {percentage:.0f}% ({n_fmt} of {total_fmt} {unit}), {remaining} left"
+_SHARE_LINE, _SHARE_BAR = "{desc}: {percentage:.0f}%, {remaining} left", "{l_bar}{bar}| {remaining} left"
 
 
 class _Progress(tqdm):
@@ -23,16 +24,27 @@ class _Progress(tqdm):
         state = self.format_dict
         if msg is None and self.n and state["elapsed"] >= self._next_line:
             self._next_line = state["elapsed"] + SECONDS_PER_LINE
-            line = self.format_meter(**state | {"bar_format": _LINE, "ncols": None, "unit": self.unit.strip()})
+            form = _LINE if self.unit else _SHARE_LINE
+            line = self.format_meter(**state | {"bar_format": form, "ncols": None, "unit": self.unit.strip()})
             logging.getLogger("roleprobe").debug("%s", line)
             if not self._has_screen:
                 print(line, file=sys.stderr, flush=True)
         return self._has_screen and super().display(msg, pos)
 
 
-def progress(label: str, total: int, unit: str) -> tqdm:
-    """The time left comes from the mean rate so far, since steps differ widely in length."""
+def progress(label: str, total: int, unit: str = "") -> tqdm:
+    """The time left comes from the mean rate so far, since steps differ widely in length.
+
+    Without a `unit`, only the share that is done is shown.
+    """
     scaled = total > 9999
     return _Progress(
-        desc=label, total=total, unit=unit, unit_scale=scaled, delay=QUIET_SECONDS, smoothing=0, leave=False
+        desc=label,
+        total=total,
+        unit=unit,
+        unit_scale=scaled,
+        delay=QUIET_SECONDS,
+        smoothing=0,
+        leave=False,
+        bar_format=None if unit else _SHARE_BAR,
     )

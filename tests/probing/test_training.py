@@ -15,6 +15,7 @@ from probing.probes.train import train, train_checked
 from probing.probes.vectors import Vectors, can_stay_on
 from probing.settings import Training
 from semlink.io.errors import InputError
+from semlink.io.progress import progress
 from tests.probing.plain_probe import train_plain
 
 CPU = torch.device("cpu")
@@ -285,3 +286,18 @@ def test_memory_that_runs_out_gets_a_remedy(world, monkeypatch):
     monkeypatch.setattr(layers, "product", lambda *_: torch.empty(1 << 60))
     with pytest.raises(InputError, match=r"ran out of memory.*batch_size"):
         world.train([world.probe(world.words, [2])], SHORT)
+
+
+def test_progress_is_weighted_by_cost_and_ends_whole(world, monkeypatch):
+    bars, steps = [], []
+
+    def watched(*arguments):
+        bars.append(bar := progress(*arguments))
+        bar.update = steps.append
+        return bar
+
+    monkeypatch.setattr(training_module, "progress", watched)
+    light, heavy = world.probe(world.words, [2], layers=range(2, 3)), world.probe(world.pairs, [2, 4], classes=40)
+    list(train([(light, world.store), (heavy, world.store)], SHORT, CPU))
+    assert sum(steps) == bars[0].total and len(steps) == 2 * SHORT.epochs
+    assert max(steps) > 1.5 * min(steps)
