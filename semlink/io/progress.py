@@ -21,7 +21,7 @@ class _Progress(tqdm):
         super().__init__(*arguments, **options)
 
     def display(self, msg: str | None = None, pos: int | None = None) -> Any:
-        state = self.format_dict
+        state: dict[str, Any] = dict(self.format_dict)
         if msg is None and self.n and state["elapsed"] >= self._next_line:
             self._next_line = state["elapsed"] + SECONDS_PER_LINE
             form = _LINE if self.unit else _SHARE_LINE
