@@ -41,7 +41,7 @@ def register_control(name: str, control: Control) -> None:
 
 def variants() -> dict[str, tuple[str, Control]]:
     """Each value of the tables' `variant` column, in the report's order, with its title and its control."""
-    found = {}
+    found: dict[str, tuple[str, Control]] = {}
     for name, control in {MAIN: THE_PROBE, **CONTROLS}.items():
         found |= {
             variant: (title, control) for variant, title in {name: control.title, **control.further_variants}.items()

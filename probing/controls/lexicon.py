@@ -19,7 +19,7 @@ def donors(entries: pd.Series, numbers: pd.Series, seed: int) -> dict[str, str]:
     table = arguments.groupby("entry").number.agg(numbers=lambda found: "\t".join(sorted(set(found))), frequency="size")
     names = table.index.to_series()
     table = table.assign(tie=draws_by_key(names, f"tie {seed}"), turn=draws_by_key(names, f"lexicon {seed}"))
-    found = {}
+    found: dict[str, str] = {}
     for _, alike in table.sort_values(["frequency", "tie"], ascending=False).groupby("numbers"):
         for places in np.array_split(np.arange(len(alike)), max(1, len(alike) // _NEIGHBOURS)):
             ring = alike.index[places[np.argsort(alike.turn.to_numpy()[places])]]

@@ -43,7 +43,8 @@ class TrainedProbe(nn.Module):
         self.about, self.labels, self._encoder, self._folders = about, about.labels, encoder, folders
         self.register_buffer("mix", tensors["mix"])
         self.register_buffer("gamma", tensors["gamma"])
-        self.linear = nn.Linear(*reversed(tensors["linear.weight"].shape), device="meta")  # draws no random number
+        outputs, inputs = tensors["linear.weight"].shape
+        self.linear = nn.Linear(inputs, outputs, device="meta")  # draws no random number
         self.load_state_dict(tensors, assign=True)
         self.requires_grad_(False).eval()
 
