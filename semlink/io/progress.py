@@ -25,7 +25,8 @@ class _Progress(tqdm):
         if msg is None and self.n and state["elapsed"] >= self._next_line:
             self._next_line = state["elapsed"] + SECONDS_PER_LINE
             form = _LINE if self.unit else _SHARE_LINE
-            line = self.format_meter(**state | {"bar_format": form, "ncols": None, "unit": self.unit.strip()})
+            state.update(bar_format=form, ncols=None, unit=self.unit.strip())
+            line = self.format_meter(**state)
             logging.getLogger("roleprobe").debug("%s", line)
             if not self._has_screen:
                 print(line, file=sys.stderr, flush=True)
