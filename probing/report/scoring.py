@@ -12,6 +12,11 @@ def quoted(rows: pd.DataFrame) -> pd.DataFrame:
     return on_split(rows[rows.metric.isin(MAIN_METRICS)], "test", "dev", "ood")
 
 
+def unitless(rows: pd.DataFrame) -> pd.DataFrame:
+    """Like `quoted`, with R² for MSE, since other labels may be numbers in other units."""
+    return on_split(rows[rows.metric.isin(["accuracy", "r2"])], "test", "dev", "ood")
+
+
 def one_metric(rows: pd.DataFrame) -> pd.DataFrame:
     """For one axis: accuracy, unless every task is a regression."""
     return where(rows, metric=min(set(rows.metric) & set(MAIN_METRICS), default=None, key=MAIN_METRICS.index))

@@ -52,7 +52,7 @@ def resample_scores(predictions: pd.DataFrame, sentence: np.ndarray) -> dict[str
 
 def _recentred(scores: np.ndarray) -> np.ndarray:
     """A resample lacks many rare labels, which score worst, so its macro F1 is too high. Take that bias off."""
-    draws = scores[1:] - (scores[1:].mean() - scores[0])
+    draws = scores[1:] - (np.nanmean(scores[1:]) - scores[0])
     return np.concatenate([scores[:1], draws.clip(0, 1)])
 
 

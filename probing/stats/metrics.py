@@ -19,6 +19,7 @@ def row_scores(gold: np.ndarray, predicted: np.ndarray, is_regression: bool) -> 
     return ("mse", (gold.astype(float) - predicted) ** 2) if is_regression else ("accuracy", gold == predicted)
 
 
+@np.errstate(invalid="ignore")  # a column that counts no row gives NaN
 def weighted_scores(
     gold: np.ndarray, predicted: np.ndarray, is_regression: bool, unit: np.ndarray, counts: np.ndarray
 ) -> dict[str, np.ndarray]:

@@ -95,6 +95,12 @@ def test_macro_f1_lies_inside_its_interval_when_most_labels_are_rare():
     assert low < value < high
 
 
+@pytest.mark.filterwarnings("error")
+def test_seeds_with_different_rows_still_give_an_interval():
+    seeds = [predictions(range(20), [1, 0] * 10, [1] * 20), predictions([0, 1], [1, 0], [1, 1], seed=2)]
+    assert intervals_and_contrasts(pd.concat(seeds))[0].low.notna().all()
+
+
 def test_one_sentence_or_one_gold_value_gives_no_interval():
     intervals, _ = intervals_and_contrasts(predictions([0, 0], [1, 2], [1, 1]))
     assert where(intervals, metric="accuracy").value.item() == 0.5

@@ -7,7 +7,7 @@ import pandas as pd
 
 from probing.controls import MAIN, variants
 from probing.report.parts import Answer, Conclusion
-from probing.report.scoring import as_leads, quoted, score_name
+from probing.report.scoring import as_leads, score_name, unitless
 from probing.report.wording import capital, difference, gathered, listed, number
 from probing.stats.metrics import MAIN_METRICS
 from probing.stats.results import Case, first, on_split, where
@@ -168,7 +168,7 @@ def _other_side(case: Case) -> Iterator[str]:
 
 def _scores(case: Case) -> Iterator[str]:
     reference, name_of = case.comparison.reference, case.comparison.name_of
-    gaps = quoted(case.table("contrasts", variant=MAIN, baseline=reference))
+    gaps = unitless(case.table("contrasts", variant=MAIN, baseline=reference))
     if gap := first(gaps):
         score = first(case.table("intervals", task=reference, variant=MAIN, split=gap.split, metric=gap.metric))
         text = (

@@ -5,8 +5,8 @@ import pandas as pd
 from probing.controls import MAIN, variants
 from probing.report.opening.shift import UNTRAINED
 from probing.report.parts import Answer
-from probing.report.scoring import as_leads, quoted, score_name
-from probing.report.wording import difference, estimate, listed, number
+from probing.report.scoring import quoted, score_name, unitless
+from probing.report.wording import METRIC_NAMES, difference, estimate, listed, number
 from probing.stats.names import in_order, slug
 from probing.stats.results import Results, first, where
 
@@ -31,12 +31,12 @@ def _answer(results: Results, encoder: str, corpus: str) -> Answer:
         text = f"{task}: no rows outside training, so no score."
         if row := first(score):
             text = f"{task}: {score_name(score)} {estimate(row.value, row.low, row.high)}."
-            leads = _leads(where(contrasts, task=task, split=row.split, metric=row.metric))
+            leads = _leads(unitless(where(contrasts, task=task)))
             if len(leads):
                 each = [
                     f"{difference(lead)} over {variants()[lead.baseline_variant][0]}" for lead in leads.itertuples()
                 ]
-                text += f" Its lead is {listed(each)}."
+                text += f" Its lead in {METRIC_NAMES[leads.metric.iloc[0]]} is {listed(each)}."
                 (ahead if (leads.low > 0).all() else behind).append(task)
         sentences.append(f"{text} {_layers(where(centres, task=task, checkpoint='last'))}")
     parts = [f"For {listed(ahead)}, the probe clearly beats every baseline and control that was run."] * bool(ahead)
@@ -50,7 +50,7 @@ def _answer(results: Results, encoder: str, corpus: str) -> Answer:
 def _leads(contrasts: pd.DataFrame) -> pd.DataFrame:
     """Over what the probe should beat. A check is another way to read the same encoder."""
     nulls = [variant for variant, (_, control) in variants().items() if control.kind in ("baseline", "rival")]
-    return as_leads(contrasts[contrasts.baseline_variant.isin(nulls)])
+    return contrasts[contrasts.baseline_variant.isin(nulls)]
 
 
 def _layers(centres: pd.DataFrame) -> str:

@@ -93,6 +93,7 @@ def contrasts(results: Results) -> Iterator[Table | Skipped]:
         "Differences on the same items, with 95% intervals from resampling the same sentences for both probes. "
         "Labellings may differ in their number of labels, so a lower score need not mean less knowledge."
     )
+    caption += " Between numbers in different units, only R² compares." * any("MSE" in record for record in records)
     if records:
         yield table_of("contrasts", "Score contrasts between the labellings", caption, records)
 
