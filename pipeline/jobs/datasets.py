@@ -24,7 +24,7 @@ class BuildDatasets(CorpusJob):
             "tasks": self.run.task_patterns(self.corpus),
             "provisional": self.options.provisional,
             "datasets": list(self.options.datasets),
-            "comparisons": [[name, each.tasks, each.side] for name, each in study.all_comparisons.items()],
+            "comparisons": [[name, each.tasks, each.side] for name, each in study.comparisons.items()],
             "slices": study.slices,
             "max_sentences": study.max_sentences,
         }

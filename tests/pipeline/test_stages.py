@@ -72,7 +72,8 @@ def test_every_control_runs_and_scores_agree_with_scikit_learn(fresh):
     fresh.edit("[semlink]", "[semlink]\nnewer_maps = false")
     fresh.build("TrainProbes")
     scores, predictions = fresh.table("results/scores"), fresh.table("results/predictions")
-    assert set(scores.variant) == {"main", "predicate-lemma", *CONTROLS} - {"resampled-verbs"}
+    assert set(scores.variant) == {"main", "predicate-lemma", *CONTROLS} - {"resampled-verbs", "read-twice"}
+    assert "read-twice" in set(fresh.table("results/controls_skipped").variant)  # the encoder is not causal
     assert "train" not in set(scores.split)
     value = scores.set_index(["task", "variant", "split", "metric"]).value
     assert value.index.is_unique
