@@ -8,7 +8,8 @@ from probing.stats.results import Results
 
 def questions(results: Results) -> list[Question]:
     found = [_first(results), knowledge.question(results)]
-    found.append(Question("Which role set is more robust?", rolesets.answers(results)))
+    if results.has("rolesets") or results.has("rolesets_spans"):  # otherwise its section says why not
+        found.append(Question("Which role set is more robust?", rolesets.answers(results)))
     return [question for question in found if question.answers]
 
 

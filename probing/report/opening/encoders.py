@@ -83,7 +83,7 @@ def table(results: Results) -> Table | None:
                 if shift := shifts.get((score.encoder, race.task)):
                     size, low, high = (100 * end / shift.layers for end in (shift.difference, shift.low, shift.high))
                     record["shift, % of depth"] = estimate(size, low, high, digits=1, signed=True)
-                    record["finding"] = found[score.encoder][race.name]
+                    record["finding"] = found[score.encoder][race.name] + ", growing" * shift.growing
                     bases[basis(shift)] = None
                 records.append(record)
     caption = "A lead is over the encoder at the task's top, with paired 95% intervals over sentences."
@@ -134,7 +134,15 @@ def _winners(races: list[_Race]) -> str:
     winners = gathered((names[race.best] if race.is_decided else "", race.name) for race in races)
     level = winners.pop("", None)
     parts = [f"{encoder} scores best for {tasks}" for encoder, tasks in winners.items()]
-    return "; ".join(parts + [f"{'n' if parts else 'N'}o encoder is clearly best for {level}"] * bool(level)) + "."
+    if parts:
+        return "; ".join(parts + [f"no encoder is clearly best for {level}"] * bool(level)) + "."
+    behind = [
+        short
+        for encoder, short in names.items()
+        if all((lead := race.lead(encoder)) and lead.high < 0 for race in races)
+    ]
+    ending = f", but {listed(behind)} {'are' if len(behind) > 1 else 'is'} behind on every task" * bool(behind)
+    return f"No encoder is clearly best{ending}."
 
 
 def _agreement(cases: list[Case]) -> tuple[str, Conclusion]:
