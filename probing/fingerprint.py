@@ -3,6 +3,7 @@
 import hashlib
 import json
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 _SOFTWARE = ("roleprobe", "torch", "transformers", "scikit-learn", "scipy", "numpy", "pandas", "pyarrow")
@@ -10,6 +11,11 @@ _SOFTWARE = ("roleprobe", "torch", "transformers", "scikit-learn", "scipy", "num
 
 def software() -> dict[str, str]:
     return {name: version(name) for name in _SOFTWARE}
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def fingerprint(*parts: Any) -> str:

@@ -1,6 +1,5 @@
 """`probing.probe`: the stages from BuildDatasets to TrainProbes, on tables in memory."""
 
-import hashlib
 import json
 import os
 import re
@@ -13,7 +12,7 @@ import pyarrow as pa
 
 from probing.controls import CONTROLS
 from probing.controls.plan import Plan
-from probing.fingerprint import software
+from probing.fingerprint import sha256_of, software
 from probing.knowledge.study import VerbTests
 from probing.models.origin import EncoderLike
 from probing.models.source import Source
@@ -69,7 +68,7 @@ def probe(
         about = {"encoder": source.name, "revision": revision_of(source) or "local folder"} | source.description()
 
     ingredients = chosen.model_dump(exclude_none=True) | {"encoder": source.identity}
-    ingredients |= {f"dataset {task}": hashlib.sha256(path.read_bytes()).hexdigest() for task, path in datasets.items()}
+    ingredients |= {f"dataset {task}": sha256_of(path) for task, path in datasets.items()}
     signature = {"software": ", ".join(map(" ".join, software().items())), "probing.probe": json.dumps(ingredients)}
     corpora = (CorpusInfo(_CORPUS, quote=True),)
     overview = Overview("probing.probe", False, corpora, (source.name,), tuple(chosen.seeds), signature, chosen)

@@ -1,12 +1,11 @@
 """The SHA-256 of a file, remembered for as long as the file cannot have changed."""
 
-import hashlib
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from probing.fingerprint import fingerprint
+from probing.fingerprint import fingerprint, sha256_of
 
 _WORTH_SAVING_BYTES = 8 << 20
 _SETTLED_NANOSECONDS = 2 * 10**9  # a second change within one tick of a coarse file system leaves the dates as they are
@@ -34,8 +33,7 @@ class Digests:
         settled = time.time_ns() - status.st_ctime_ns > _SETTLED_NANOSECONDS
         digest, _, noted_stamp = (note.read_text() if is_large and note.is_file() else "").partition(" ")
         if noted_stamp != stamp:
-            with path.open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
+            digest = sha256_of(path)
             if is_large and settled:
                 self._save(note, f"{digest} {stamp}")
         if settled:

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from probing.fingerprint import fingerprint
+from probing.fingerprint import fingerprint, sha256_of
 from probing.models import hub
 from probing.models.model_files import lacking, model_files, saved_precision
 from probing.models.text import Text
@@ -22,11 +22,6 @@ EncoderLike = str | Path | tuple[Any, Any]  # a hub name, a folder, or a loaded 
 Digest = Callable[[Path], str | None]
 
 _TRIAL = Text(("The", "dog", "gave", "Mary", "2", "books", ",", "and", "she", "saw", "it", "."))
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def origin_of(encoder: EncoderLike, settings: Encoding, device: str, digest: Digest = sha256_of) -> "Saved | Loaded":

@@ -5,9 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from probing.fingerprint import fingerprint
+from probing.fingerprint import fingerprint, sha256_of
 from probing.models.needs import Entry, Reading, entries_for, joined, not_among
-from probing.models.origin import Digest, EncoderLike, origin_of, sha256_of
+from probing.models.origin import Digest, EncoderLike, origin_of
 from probing.models.store import RowLayout, Store
 from probing.models.text import Text
 from probing.models.view import TRAINED, ModelFacts, View
